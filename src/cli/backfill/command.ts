@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const registerBackfill: (program: Command) => void = () => undefined;

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const registerCompat: (program: Command) => void = () => undefined;

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const registerDrift: (program: Command) => void = () => undefined;

@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../diagnostics/problem.js';
+import { renderProblem } from '../diagnostics/render-problem.js';
+import { commands } from './commands.js';
+
+const { version, description } = createRequire(import.meta.url)('#package/package.json') as Record<
+  'version' | 'description',
+  string
+>;
+
+const program = new Command('erawise')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', '\nExit codes: 0 clean, 1 findings, 2 could not run.');
+for (const register of commands) register(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof InputError) {
+    for (const problem of error.problems) process.stderr.write(`${renderProblem(problem, 'error')}\n`);
+  } else if (!(error instanceof CommanderError)) {
+    process.stderr.write(
+      `This is a bug in erawise.\n${error instanceof Error ? (error.stack ?? '') : String(error)}\n`,
+    );
+  }
+}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const registerGenerate: (program: Command) => void = () => undefined;

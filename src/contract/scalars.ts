@@ -1,0 +1,37 @@
+// Zod types for the scalars of a YamlFile, where every one arrives as text. Each also says what an
+// editor, which reads the same YAML with its usual types, should allow.
+import { z } from 'zod';
+
+const anyScalar = { type: ['string', 'number', 'boolean'] };
+
+/** Any scalar, as it was spelled. */
+export const spelling = z.string().meta(anyScalar);
+
+export const words = z
+  .string()
+  .trim()
+  .min(1, 'This is empty.\nWrite something here, or remove the key.')
+  .meta(anyScalar);
+
+export const flag = z
+  .string()
+  .regex(/^(true|false|yes|no|on|off)$/i, {
+    error: ({ input }) => `"${input}" is not a boolean.\nWrite true or false.`,
+  })
+  .meta({ type: 'boolean', pattern: undefined })
+  .transform((text) => /^(true|yes|on)$/i.test(text));
+
+/** The `format` key of every stored file. */
+export const formatOne = z
+  .string()
+  .refine((text) => text === '1', {
+    error: ({ input }) =>
+      `This erawise reads format 1, not ${String(input)}.\nUpgrade erawise, or write "format: 1".`,
+  })
+  .meta({ type: 'integer', const: 1 });
+
+/** A list, or a lone item that stands for a list of one. */
+export const listOf = <T extends z.ZodType>(item: T) =>
+  z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item))
+    .meta({ loneItem: true });

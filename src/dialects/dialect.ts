@@ -1,0 +1,24 @@
+import type { ColumnType } from '../contract/column-type.js';
+import type { Profiling } from './profiling.js';
+import type { Rewriting } from './rewriting.js';
+
+/** How a warehouse spells names, literals and types. */
+export interface Syntax {
+  readonly name: string;
+  /** The dbt adapters that speak it. */
+  readonly adapters: readonly string[];
+  /** Quotes a name exactly as given. */
+  readonly quote: (name: string) => string;
+  /** The name that an unquoted identifier stands for. */
+  readonly fold: (name: string) => string;
+  readonly string: (text: string) => string;
+  readonly typeName: (type: ColumnType) => string;
+  /** Any scalar as text: dates and times in ISO order, numbers with every digit. */
+  readonly asText: (expression: string) => string;
+}
+
+/** Everything that differs between warehouses. Other code asks a dialect, and never compares its name. */
+export interface Dialect extends Syntax {
+  readonly profiling: Profiling;
+  readonly rewriting: Rewriting;
+}

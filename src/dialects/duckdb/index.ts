@@ -1,0 +1,6 @@
+import type { Dialect } from '../dialect.js';
+import { profiling } from './profiling.js';
+import { rewriting } from './rewriting.js';
+import { syntax } from './syntax.js';
+
+export const duckdb: Dialect = { ...syntax, profiling, rewriting };

@@ -1,0 +1,3 @@
+import type { Profiling } from '../profiling.js';
+
+export const profiling: Profiling = {};

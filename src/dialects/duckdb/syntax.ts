@@ -1,0 +1,14 @@
+import { typeText } from '../../contract/column-type.js';
+import type { Syntax } from '../dialect.js';
+import { doubleQuoted, standardString } from '../standard.js';
+
+export const syntax: Syntax = {
+  name: 'duckdb',
+  adapters: ['duckdb'],
+  quote: doubleQuoted,
+  // DuckDB keeps the case of a name, and ignores it in comparisons.
+  fold: (name) => name,
+  string: standardString,
+  typeName: typeText,
+  asText: (expression) => `cast(${expression} as text)`,
+};

@@ -1,0 +1,3 @@
+import type { Rewriting } from '../rewriting.js';
+
+export const rewriting: Rewriting = {};

@@ -1,0 +1,15 @@
+import { typeText } from '../../contract/column-type.js';
+import type { Syntax } from '../dialect.js';
+import { doubleQuoted, standardString } from '../standard.js';
+
+const typeNames: Partial<Record<string, string>> = { double: 'double precision', tinyint: 'smallint' };
+
+export const syntax: Syntax = {
+  name: 'postgres',
+  adapters: ['postgres', 'alloydb', 'timescaledb'],
+  quote: doubleQuoted,
+  fold: (name) => name.toLowerCase(),
+  string: standardString,
+  typeName: (type) => typeNames[type.kind] ?? typeText(type),
+  asText: (expression) => `cast(${expression} as text)`,
+};

@@ -1,0 +1,1 @@
+export { InputError, type Location, type Problem } from './diagnostics/problem.js';
