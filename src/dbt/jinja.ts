@@ -1,6 +1,13 @@
-import { InputError, messageOf, type Location } from '../diagnostics/problem.js';
 import { createRequire } from 'node:module';
 import type * as MiniJinja from 'minijinja-js';
+import { isRecord } from '../contract/validate.js';
+import { InputError, messageOf, type Location } from '../diagnostics/problem.js';
+
+/** The second argument of env_var or var, which may be given by name. */
+function defaultOf(argument: unknown): unknown {
+  if (argument instanceof Map) return argument.get('default');
+  return (isRecord(argument) ? argument.default : argument) ?? undefined;
+}
 
 /** Renders one value of dbt_project.yml or profiles.yml as dbt does. A message never holds the value. */
 export function renderConfigValue(template: string, at: Location): string {
@@ -8,13 +15,16 @@ export function renderConfigValue(template: string, at: Location): string {
   // Few files need the WASM module, so it loads on first use.
   const { Environment } = createRequire(import.meta.url)('minijinja-js') as typeof MiniJinja;
   const jinja = new Environment();
+  jinja.enablePyCompat();
   // Throwing inside a callback breaks the WASM instance, so failures are noted and thrown afterwards.
   const unset: string[] = [];
   jinja.addGlobal('env_var', (name: string, fallback?: unknown) => {
-    const value = process.env[name] ?? fallback;
+    const value = process.env[name] ?? defaultOf(fallback);
     if (value === undefined) unset.push(name);
     return value ?? '';
   });
+  // erawise passes dbt no --vars, and these files cannot see the project's own.
+  jinja.addGlobal('var', (_name: string, fallback?: unknown) => defaultOf(fallback));
   for (const filter of ['as_number', 'as_bool', 'as_text', 'as_native']) {
     jinja.addFilter(filter, (value: unknown) => value);
   }

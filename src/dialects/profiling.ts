@@ -1,3 +1,5 @@
+import { type ColumnType, isNumber, parseColumnType } from '../contract/column-type.js';
+
 /**
  * What SQL can do with a column. `number` is exact and `float` is not. `scalar` is any other type that can be
  * grouped and written as text, such as a UUID. `complex` (JSON, arrays, structs, bytes) can only be tested for null.
@@ -5,4 +7,62 @@
 export type TypeFamily =
   'text' | 'boolean' | 'number' | 'float' | 'date' | 'timestamp' | 'scalar' | 'complex';
 
-export type Profiling = object;
+export interface ClassifiedType {
+  readonly type: ColumnType;
+  readonly family: TypeFamily;
+}
+
+/** A table's parts as the warehouse stores them, and its full name in SQL. */
+export interface CatalogName {
+  readonly database?: string;
+  readonly schema: string;
+  readonly name: string;
+  readonly sql: string;
+}
+
+/** How erawise looks at a warehouse's tables. */
+export interface Profiling {
+  /** Absent: dbt's adapter lists the columns. */
+  readonly catalog?: {
+    /** One row whose `kind` is `table` or `view`; none when there is no such relation. */
+    readonly kind: (table: CatalogName) => string;
+    /** `name` and `type` of each column, in order. `base`, if given, is what a user-defined type is made of. */
+    readonly columns: (table: CatalogName) => string;
+  };
+  readonly classify: (nativeType: string) => ClassifiedType;
+  /** Opens a transaction that refuses writes. Absent where there is none. */
+  readonly beginRead?: string;
+  /** Run at the start of each transaction. They must not outlive it: a pooler may hand the session on. */
+  readonly transactionSettings: readonly string[];
+  /**
+   * An aggregate: the bitwise OR, over the values that are not null, of 1 shifted left by the value's hash
+   * modulo 63. Unlike counts of distinct values, these merge across partitions.
+   */
+  readonly valueBits: (expression: string) => string;
+  /** Text as a double, or null where it is no number. Never raises. */
+  readonly looseNumber: (expression: string) => string;
+  /** The most that one query may hold. Wider work is split. */
+  readonly limits: { readonly selectItems: number; readonly groupingSets: number };
+}
+
+const families: readonly (readonly [RegExp, TypeFamily])[] = [
+  [/[[<]|^(struct|map|array|list|union|row)\b/, 'complex'],
+  [/^(real|float\d*|double)\b/, 'float'],
+  [/^(timestamp|datetime)/, 'timestamp'],
+  [/^(n?(var)?char|character|bpchar|citext|name)\b/, 'text'],
+  [/^(uuid|enum|time|timetz|interval|inet|cidr|macaddr|money|oid)\b/, 'scalar'],
+];
+
+/** Classifies by the names that most warehouses use. A type that is not known is only counted. */
+export function classifyType(nativeType: string): ClassifiedType {
+  const name = nativeType.trim().toLowerCase();
+  // The precision of a timestamp changes nothing that erawise does.
+  const type = parseColumnType(name.startsWith('timestamp') ? name.replace(/\(\d+\)/, '') : nativeType);
+  if (type.kind === 'text' || type.kind === 'boolean' || type.kind === 'date') {
+    return { type, family: type.kind };
+  }
+  // An enum's labels may hold brackets.
+  const outline = name.replaceAll(/'[^']*'/g, '');
+  const family = families.find(([pattern]) => pattern.test(outline))?.[1];
+  return { type, family: family ?? (isNumber(type) ? 'number' : 'complex') };
+}

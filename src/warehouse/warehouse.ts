@@ -15,6 +15,8 @@ export interface Table {
   readonly name: string;
   /** The full name, quoted: for SQL and for messages. */
   readonly sql: string;
+  /** `sql` reads files, as an external source of dbt-duckdb does, so no catalog lists it. */
+  readonly external?: boolean;
 }
 
 export interface TableColumn {
@@ -54,4 +56,12 @@ export interface Warehouse extends Reader {
 export interface WritableWarehouse extends Warehouse, Writer {
   /** Commits when `work` resolves and rolls back when it throws, on one connection. Absent on the dbt route. */
   readonly transaction?: <T>(work: (inside: Writer) => Promise<T>) => Promise<T>;
+}
+
+/** Shared by everything that waits for the warehouse or for dbt. */
+export interface Supervision {
+  /** Cancels the query that is running, and refuses later ones. */
+  readonly signal?: AbortSignal;
+  /** Is given each wait, to show progress while it lasts. */
+  readonly watch?: <T>(wait: Promise<T>) => Promise<T>;
 }

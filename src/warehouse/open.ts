@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { credentialMask, type Output, readTarget, type Target, type TargetChoice } from '../dbt/profiles.js';
+import type { Project } from '../dbt/project.js';
+import type { DbtContext } from '../dbt/run-dbt.js';
+import { InputError } from '../diagnostics/problem.js';
+import { dialectFor } from '../dialects/registry.js';
+import { directWarehouse } from './direct.js';
+import type { Driver } from './driver.js';
+import { duckdbDriver, localFile } from './duckdb-driver.js';
+import { postgresDriver } from './postgres-driver.js';
+import { warehouseThroughDbt } from './through-dbt.js';
+import type { Supervision, Warehouse, WritableWarehouse } from './warehouse.js';
+
+export interface WarehouseOptions extends TargetChoice, Supervision {}
+
+/** A warehouse, with what it takes to run dbt on the same target. Call `release` when done. */
+export type Opened<W extends Warehouse> = W & { readonly dbt: DbtContext };
+
+type DriverFor = (
+  output: Output,
+  options: { workingDir: string; writable: boolean },
+) => Promise<Driver | undefined>;
+
+const drivers: Partial<Record<string, DriverFor>> = { duckdb: duckdbDriver, postgres: postgresDriver };
+
+function routeIsDbt(): boolean {
+  const route = process.env.ERAWISE_ROUTE;
+  if (!route || route === 'dbt') return route === 'dbt';
+  const message = `ERAWISE_ROUTE cannot be "${route}".`;
+  throw new InputError({ code: 'bad-route', message, help: 'Set it to dbt, or unset it.' });
+}
+
+/**
+ * dbt finds a database file relative to where it is started: the project, or for some teams the folder that they
+ * run `--project-dir` from. A file that is in neither is refused, since opening it would make an empty one.
+ */
+function workingDirOf(project: Project, target: Target, output?: Output): string {
+  const file = localFile(output);
+  if (file === undefined) return project.dir;
+  const places = [project.dir, process.cwd()];
+  if (target.profilesDir === process.cwd()) places.reverse();
+  const found = places.find((dir) => existsSync(resolve(dir, file)));
+  if (found !== undefined) return found;
+  throw new InputError({
+    code: 'no-connection',
+    at: target.at,
+    message: `There is no database file ${resolve(project.dir, file)}.`,
+    help: `Check "path" of the target "${target.name}", or load the data first.`,
+  });
+}
+
+async function open(project: Project, options: WarehouseOptions, writable: boolean) {
+  const target = readTarget(project, options);
+  const dialect = dialectFor(target.adapter, project.settings.dialect);
+  const output = target.render();
+  const workingDir = workingDirOf(project, target, output);
+  const dbt = { project, target, workingDir, mask: credentialMask(output), signal: options.signal };
+  const driver =
+    !routeIsDbt() && output && dialect.profiling.catalog
+      ? await drivers[target.adapter]?.(output, { workingDir, writable })
+      : undefined;
+  const route = driver ? directWarehouse(dialect, driver, dbt) : warehouseThroughDbt(dialect, dbt);
+  return { ...oneAtATime(route, options), dbt };
+}
+
+/** Calls take turns: they share one connection, and two runs of dbt cannot share a DuckDB file. */
+function oneAtATime(
+  warehouse: WritableWarehouse,
+  { watch = (wait) => wait }: Supervision,
+): WritableWarehouse {
+  let last: Promise<unknown> = Promise.resolve();
+  function turn<T>(call: () => Promise<T>): Promise<T> {
+    const result = last.then(() => watch(call()));
+    last = result.catch(() => undefined);
+    return result;
+  }
+  const { dialect, route, transaction } = warehouse;
+  const queued: WritableWarehouse = {
+    dialect,
+    route,
+    read: (queries) => turn(() => warehouse.read(queries)),
+    describe: (tables) => turn(() => warehouse.describe(tables)),
+    execute: (statements) => turn(() => warehouse.execute(statements)),
+    release: () => turn(() => warehouse.release()),
+    transaction: transaction && ((work) => last.then(() => transaction(() => work(queued)))),
+  };
+  return queued;
+}
+
+/** The target's warehouse, for reading: through a driver where one can serve the profile, else through dbt. */
+export const openWarehouse = (project: Project, options: WarehouseOptions = {}): Promise<Opened<Warehouse>> =>
+  open(project, options, false);
+
+export const openWritableWarehouse = (
+  project: Project,
+  options: WarehouseOptions = {},
+): Promise<Opened<WritableWarehouse>> => open(project, options, true);

@@ -1,0 +1,78 @@
+import { InputError } from '../diagnostics/problem.js';
+import { suggestion } from '../diagnostics/words.js';
+import type { Dialect, Syntax } from '../dialects/dialect.js';
+import { storedName } from '../dialects/identifier.js';
+import type { Reader, Row, Table, TableColumn, TableShape } from './warehouse.js';
+
+/** A table by its parts as the warehouse stores them. */
+export function tableNamed(syntax: Syntax, parts: Pick<Table, 'database' | 'schema' | 'name'>): Table {
+  const { database, schema, name } = parts;
+  const sql = [database, schema, name].flatMap((part) => (part ? syntax.quote(part) : [])).join('.');
+  return { database, schema, name, sql };
+}
+
+const namePart = /"((?:[^"]|"")+)"|`((?:[^`]|``)+)`|([^."`'()]+)/g;
+
+/** Reads `[database.]schema.table`, each part quoted or not. */
+export function parseTableName(syntax: Syntax, text: string): Table | undefined {
+  if (!/^x(\.x){1,2}$/.test(text.replaceAll(namePart, 'x'))) return undefined;
+  const [name = '', schema = '', database] = [...text.matchAll(namePart)]
+    .map(
+      ([, double, back, bare = '']) =>
+        double?.replaceAll('""', '"') ?? back?.replaceAll('``', '`') ?? storedName(syntax, bare.trim()),
+    )
+    .reverse();
+  return tableNamed(syntax, { database, schema, name });
+}
+
+/** The queries that describe a table, where the dialect has its own. Ask for `columns` only if `kind` gave a row. */
+export function catalogQueries({ profiling: { catalog } }: Dialect, table: Table) {
+  return (
+    catalog && {
+      kind: table.external ? "select 'view' as kind" : catalog.kind(table),
+      columns: catalog.columns(table),
+    }
+  );
+}
+
+/** From the results of those queries. */
+export function shapeOf(dialect: Dialect, [found]: Row[], columns: Row[]): TableShape | undefined {
+  return (
+    found && {
+      kind: found.kind === 'table' ? 'table' : 'view',
+      columns: columns.map(({ name, type, base }) => ({
+        name: name ?? '',
+        nativeType: type ?? '',
+        ...dialect.profiling.classify(base ?? type ?? ''),
+      })),
+    }
+  );
+}
+
+/** The shapes of tables that must exist. */
+export async function describeExisting(reader: Reader, tables: readonly Table[]): Promise<TableShape[]> {
+  const shapes = await reader.describe(tables);
+  const missing = tables.filter((_, index) => !shapes[index]);
+  if (missing.length === 0) return shapes.filter((shape) => shape !== undefined);
+  throw new InputError(
+    missing.map(({ sql }) => ({
+      code: 'no-table',
+      message: `The warehouse has no table ${sql}.`,
+      help: 'Check the name and --target. If it is a model, build it first.',
+    })),
+  );
+}
+
+/** The column that a user means by a name: the one spelled so, else the only one that differs in case alone. */
+export function matchColumn(columns: readonly TableColumn[], name: string): TableColumn | undefined {
+  const alike = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : alike.find((column) => column.name === name);
+}
+
+export function requireColumn(table: Table, columns: readonly TableColumn[], name: string): TableColumn {
+  const column = matchColumn(columns, name);
+  if (column) return column;
+  const names = columns.map((other) => other.name);
+  const message = `${table.sql} has no column "${name}".`;
+  throw new InputError({ code: 'unknown-column', message, help: suggestion(name, names) });
+}

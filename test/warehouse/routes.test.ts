@@ -1,0 +1,134 @@
+// One suite for every way into a warehouse.
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { venvEnv } from '../../scripts/venv.js';
+import { openProject } from '../../src/dbt/project.js';
+import { openWarehouse, openWritableWarehouse } from '../../src/warehouse/open.js';
+import { parseTableName } from '../../src/warehouse/table.js';
+import { warehouseThroughDbt } from '../../src/warehouse/through-dbt.js';
+import { duckdb, onEachEngine } from '../support/engines.js';
+import { dbtProject } from '../support/folder.js';
+
+const sql = `
+  create type mood as enum ('up', 'down[1]');
+  create table raw."Odd name" (id bigint, "Price" numeric(10,2), ratio real, day date, seen timestamptz,
+    note varchar(20), ok boolean, uid uuid, feeling mood, doc json, tags text[]);
+  create view raw.seen as select id from raw."Odd name";
+  create table raw.log (n int);`;
+
+const texts = [
+  '',
+  'null',
+  'why? \\? :x $1',
+  "it's",
+  '{{ x }} {% endraw %} {#',
+  'é😀\n\\',
+  '</script>',
+  '007',
+];
+
+async function using(open, project, route, work) {
+  vi.stubEnv('PATH', venvEnv().PATH);
+  vi.stubEnv('ERAWISE_ROUTE', route === 'dbt' ? 'dbt' : '');
+  const warehouse = await open(openProject(project.dir));
+  expect(warehouse.route).toBe(route);
+  return work(warehouse).finally(warehouse.release);
+}
+
+afterEach(() => vi.unstubAllEnvs());
+
+onEachEngine('a warehouse', (engine) => {
+  const { dialect } = engine;
+  const table = (name) => parseTableName(dialect, name);
+  let project;
+  beforeAll(async () => (project = await dbtProject(engine, { sql })));
+  afterAll(() => project.close());
+
+  describe.each(['direct', 'dbt'])('by the %s route', (route) => {
+    test('gives text as it is, and null as null', () =>
+      using(openWarehouse, project, route, async (warehouse) => {
+        // dbt would put stars for this in its output.
+        vi.stubEnv('DBT_ENV_SECRET_PIN', '9007');
+        const results = await warehouse.read([
+          `select ${texts.map((text, index) => `${dialect.string(text)} as t${index}`).join(', ')}`,
+          'select 1 as n where false',
+          `select cast(null as text) as "Nothing", 9007199254740993 as big, 1 = 1 as yes,
+            ${dialect.asText('cast(1.5 as numeric(4,2))')} as exact, ${dialect.asText("date '2026-03-01'")} as day`,
+        ]);
+        expect(results).toEqual([
+          [Object.fromEntries(texts.map((text, index) => [`t${index}`, text]))],
+          [],
+          [{ nothing: null, big: '9007199254740993', yes: 'true', exact: '1.50', day: '2026-03-01' }],
+        ]);
+      }));
+
+    test('describes tables and views, and knows what does not exist', () =>
+      using(openWarehouse, project, route, async (warehouse) => {
+        const [odd, absent, view] = await warehouse.describe(
+          ['raw."Odd name"', 'nowhere.log', 'RAW.seen'].map(table),
+        );
+        expect([odd.kind, absent, view.kind]).toEqual(['table', undefined, 'view']);
+        expect(odd.columns.map(({ name, family }) => `${name} ${family}`).join(', ')).toBe(
+          'id number, Price number, ratio float, day date, seen timestamp, note text, ok boolean, uid scalar, ' +
+            'feeling scalar, doc complex, tags complex',
+        );
+        expect(odd.columns[1].type).toEqual({ kind: 'numeric', precision: 10, scale: 2 });
+      }));
+
+    test('refuses a write among reads', () =>
+      using(openWarehouse, project, route, async (warehouse) => {
+        await expect(warehouse.read(['insert into raw.log values (1) returning n'])).rejects.toMatchObject({
+          problems: [{ code: 'query-failed', message: expect.stringMatching(/read-only/) }],
+        });
+      }));
+
+    test('commits each statement up to one that fails', async () => {
+      await using(openWritableWarehouse, project, route, async (warehouse) => {
+        const statements = [`create table raw.${route} as select '{{ 100% }}?' as t`, 'select nonsense'];
+        await expect(warehouse.execute([...statements, `drop table raw.${route}`])).rejects.toThrow(
+          /nonsense/,
+        );
+      });
+      expect(await project.query(`select t from raw.${route}`)).toEqual([{ t: '{{ 100% }}?' }]);
+    });
+  });
+
+  test('a transaction sees its own work, and keeps all of it or none', () =>
+    using(openWritableWarehouse, project, 'direct', async (warehouse) => {
+      const add = (fail) =>
+        warehouse.transaction(async (inside) => {
+          await inside.execute(['insert into raw.log values (1)']);
+          const [[{ n }]] = await inside.read(['select count(*) as n from raw.log']);
+          expect(await inside.describe([table('raw.log')])).toHaveLength(1);
+          if (fail) throw new Error(`saw ${n}`);
+        });
+      await expect(add(true)).rejects.toThrow('saw 1');
+      await add(false);
+      await warehouse.release();
+      expect(await warehouse.read(['select n from raw.log'])).toEqual([[{ n: '1' }]]);
+    }));
+
+  test('cancelling stops the query that is running', async () => {
+    const signal = AbortSignal.timeout(1000);
+    const open = (opened) => openWarehouse(opened, { signal });
+    const endless =
+      'select sum(a.i + b.i) from generate_series(1, 1000000) a(i), generate_series(1, 1000000) b(i)';
+    await using(open, project, 'direct', async (warehouse) => {
+      await expect(warehouse.read([endless])).rejects.toMatchObject({ name: 'TimeoutError' });
+    });
+  });
+});
+
+test("a dialect with no catalog queries asks dbt's adapter for columns", async () => {
+  const project = await dbtProject(duckdb, { sql });
+  const dialect = { ...duckdb.dialect, profiling: { ...duckdb.dialect.profiling, catalog: undefined } };
+  const shapes = await using(openWarehouse, project, 'direct', ({ dbt }) =>
+    warehouseThroughDbt(dialect, dbt).describe(
+      ['raw.log', 'raw.absent', 'raw.seen'].map((name) => parseTableName(dialect, name)),
+    ),
+  );
+  expect(shapes).toMatchObject([
+    { kind: 'table', columns: [{ name: 'n', type: { kind: 'integer' } }] },
+    undefined,
+    { kind: 'view', columns: [{ name: 'id', family: 'number' }] },
+  ]);
+});
