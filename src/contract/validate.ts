@@ -4,19 +4,20 @@ import { suggestion } from '../diagnostics/words.js';
 import { parseYamlFile, type YamlFile, type YamlPath } from './yaml-file.js';
 
 /**
- * A mapping that refuses unknown keys and names the nearest known one. A key with nothing after it counts
- * as absent. In these types a custom error is the message, a line break, and the next step.
+ * A mapping that refuses unknown keys and names the nearest known one. A key with nothing after it counts as
+ * absent, unless its type is nullable. In these types a custom error is the message, a line break, and the next step.
  */
-export const mapping = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.preprocess(
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape) {
+  const isAbsent = ([key, item]: [string, unknown]) =>
+    item === null && Object.hasOwn(shape, key) && !(shape[key] instanceof z.ZodNullable);
+  return z.preprocess(
     (value) =>
-      isRecord(value)
-        ? Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !(key in shape)))
-        : value,
+      isRecord(value) ? Object.fromEntries(Object.entries(value).filter((entry) => !isAbsent(entry))) : value,
     z.strictObject(shape, {
       error: (issue) => (issue.code === 'unrecognized_keys' ? Object.keys(shape).join() : undefined),
     }),
   );
+}
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

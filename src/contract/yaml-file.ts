@@ -1,6 +1,16 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import type { ScalarTag } from 'yaml';
-import { InputError, type Location, messageOf } from '../diagnostics/problem.js';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type ScalarTag,
+  visit,
+} from 'yaml';
+import { InputError, type Location, messageOf, type Problem } from '../diagnostics/problem.js';
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -56,6 +66,7 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     // One slip often trips the parser several times on a line.
     throw new InputError(problems.filter(({ at }, index) => at.line !== problems[index - 1]?.at.line));
   }
+  refuseOddKeys(document, position);
   try {
     const data: unknown = document.toJS({ maxAliasCount: yamlLimits.aliases });
     JSON.stringify(data); // Throws when an alias is inside its own anchor.
@@ -67,6 +78,25 @@ export function parseYamlFile(file: string, text: string): YamlFile {
   }
 }
 
+/** A null, a list or a mapping in a key's place would turn into some text that the user never meant. */
+function refuseOddKeys(document: Document, position: (offset: number) => Location): void {
+  const problems: Problem[] = [];
+  visit(document, {
+    Pair(_, { key }) {
+      if (!isNode(key) || isAlias(key) || (isScalar(key) && key.value !== null)) return;
+      problems.push({
+        code: 'yaml-key',
+        at: position(key.range?.[0] ?? 0),
+        message: isScalar(key)
+          ? 'This key is null.'
+          : 'YAML reads these brackets as a key made of several values.',
+        help: 'If you mean the text, put it in quotes.',
+      });
+    },
+  });
+  if (problems.length > 0) throw new InputError(problems);
+}
+
 function offsetOf(document: Document, path: YamlPath): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
@@ -74,7 +104,7 @@ function offsetOf(document: Document, path: YamlPath): number {
     if (isAlias(node)) node = node.resolve(document);
     let marker: unknown;
     if (isMap(node)) {
-      const pair = node.items.find(({ key }) => isScalar(key) && (key.value ?? '') === step);
+      const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
       [marker, node] = [pair?.key, pair?.value];
     } else if (isSeq(node)) {
       marker = node = node.items[Number(step)];

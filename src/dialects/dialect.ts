@@ -1,6 +1,7 @@
 import type { ColumnType } from '../contract/column-type.js';
 import type { Profiling } from './profiling.js';
 import type { Rewriting } from './rewriting.js';
+import type { Time } from './time.js';
 
 /** How a warehouse spells names, literals and types. */
 export interface Syntax {
@@ -12,6 +13,10 @@ export interface Syntax {
   /** The name that an unquoted identifier stands for. */
   readonly fold: (name: string) => string;
   readonly string: (text: string) => string;
+  /** A plain decimal, as a literal that is exact for the type. */
+  readonly number: (decimal: string, type: ColumnType) => string;
+  /** A literal to compare with a column whose type is not known: a date, a number or a text. */
+  readonly looseLiteral: (text: string) => string;
   readonly typeName: (type: ColumnType) => string;
   /** Any scalar as text: dates and times in ISO order, numbers with every digit. */
   readonly asText: (expression: string) => string;
@@ -19,6 +24,7 @@ export interface Syntax {
 
 /** Everything that differs between warehouses. Other code asks a dialect, and never compares its name. */
 export interface Dialect extends Syntax {
+  readonly time: Time;
   readonly profiling: Profiling;
   readonly rewriting: Rewriting;
 }

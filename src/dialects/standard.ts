@@ -12,3 +12,10 @@ export function standardString(text: string): string {
     .map((part, index) => (index % 2 ? `chr(${part.charCodeAt(0)})` : `'${part.replaceAll("'", "''")}'`));
   return parts.length === 1 ? parts.join('') : `(${parts.filter((part) => part !== "''").join(' || ')})`;
 }
+
+/**
+ * For warehouses that give a string literal the type of the column that it is compared with. Small numbers stay
+ * numbers, so that a text column is refused where it would otherwise put '10' before '2'.
+ */
+export const coercedLiteral = (text: string, string = standardString): string =>
+  /^(0|-?[1-9]\d{0,2})$/.test(text) ? text : string(text);

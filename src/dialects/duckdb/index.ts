@@ -2,5 +2,6 @@ import type { Dialect } from '../dialect.js';
 import { profiling } from './profiling.js';
 import { rewriting } from './rewriting.js';
 import { syntax } from './syntax.js';
+import { time } from './time.js';
 
-export const duckdb: Dialect = { ...syntax, profiling, rewriting };
+export const duckdb: Dialect = { ...syntax, time, profiling, rewriting };

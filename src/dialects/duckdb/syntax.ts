@@ -1,6 +1,6 @@
 import { typeText } from '../../contract/column-type.js';
 import type { Syntax } from '../dialect.js';
-import { doubleQuoted, standardString } from '../standard.js';
+import { coercedLiteral, doubleQuoted, standardString } from '../standard.js';
 
 export const syntax: Syntax = {
   name: 'duckdb',
@@ -9,6 +9,8 @@ export const syntax: Syntax = {
   // DuckDB keeps the case of a name, and ignores it in comparisons.
   fold: (name) => name,
   string: standardString,
+  number: (decimal) => decimal,
+  looseLiteral: coercedLiteral,
   typeName: typeText,
   asText: (expression) => `cast(${expression} as text)`,
 };

@@ -2,5 +2,6 @@ import type { Dialect } from '../dialect.js';
 import { profiling } from './profiling.js';
 import { rewriting } from './rewriting.js';
 import { syntax } from './syntax.js';
+import { time } from './time.js';
 
-export const postgres: Dialect = { ...syntax, profiling, rewriting };
+export const postgres: Dialect = { ...syntax, time, profiling, rewriting };

@@ -1,6 +1,6 @@
 import { typeText } from '../../contract/column-type.js';
 import type { Syntax } from '../dialect.js';
-import { doubleQuoted, standardString } from '../standard.js';
+import { coercedLiteral, doubleQuoted, standardString } from '../standard.js';
 
 const typeNames: Partial<Record<string, string>> = { double: 'double precision', tinyint: 'smallint' };
 
@@ -10,6 +10,8 @@ export const syntax: Syntax = {
   quote: doubleQuoted,
   fold: (name) => name.toLowerCase(),
   string: standardString,
+  number: (decimal) => decimal,
+  looseLiteral: coercedLiteral,
   typeName: (type) => typeNames[type.kind] ?? typeText(type),
   asText: (expression) => `cast(${expression} as text)`,
 };

@@ -1,0 +1,13 @@
+import { type ColumnType, isNumber } from '../contract/column-type.js';
+import { typedValue } from '../contract/typed-value.js';
+import type { Dialect } from './dialect.js';
+
+/** A value written in a contract, as a literal of the type. Undefined when the type cannot hold it. */
+export function typedLiteral(dialect: Dialect, type: ColumnType, text: string): string | undefined {
+  const value = typedValue(type, text);
+  if (value === undefined) return undefined;
+  if (type.kind === 'boolean') return value;
+  if (isNumber(type)) return dialect.number(value, type);
+  if (type.kind === 'text') return dialect.string(value);
+  return `cast(${type.kind === 'timestamptz' ? dialect.time.instant(value) : dialect.string(value)} as ${dialect.typeName(type)})`;
+}
