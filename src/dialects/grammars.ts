@@ -1,0 +1,43 @@
+/** What lineage must know to read a warehouse's SQL. */
+export interface Grammar {
+  /** Dialects of the SQL parser, in the order to try them: none of them covers all of a warehouse. */
+  readonly parsers: readonly string[];
+  /** Whether a select item, or a WHERE, may use the alias of an earlier item. */
+  readonly lateralAliases: boolean;
+  readonly backslashEscapes: boolean;
+  /** What starts a comment that runs to the end of its line, besides `--`. */
+  readonly lineComment?: '#' | '//';
+}
+
+const standard: Grammar = { parsers: ['generic'], lateralAliases: false, backslashEscapes: false };
+const postgres: Grammar = { ...standard, parsers: ['postgresql', 'generic'] };
+const duckdb: Grammar = { ...standard, parsers: ['duckdb', 'generic', 'postgresql'], lateralAliases: true };
+// The parser has no dialect for Trino. DuckDB's adds lambdas to the generic one.
+const trino: Grammar = { ...standard, parsers: ['generic', 'duckdb'] };
+const spark: Grammar = { parsers: ['spark', 'databricks'], lateralAliases: true, backslashEscapes: true };
+const sqlServer: Grammar = { ...standard, parsers: ['mssql', 'generic'] };
+
+const grammars: Readonly<Partial<Record<string, Grammar>>> = {
+  duckdb,
+  postgres,
+  redshift: { parsers: ['redshift', 'postgresql', 'generic'], lateralAliases: true, backslashEscapes: true },
+  snowflake: {
+    parsers: ['snowflake', 'generic'],
+    lateralAliases: true,
+    backslashEscapes: true,
+    lineComment: '//',
+  },
+  // No second try: in the other dialects "a" is a name, where here it is a string.
+  bigquery: { parsers: ['bigquery'], lateralAliases: false, backslashEscapes: true, lineComment: '#' },
+  spark,
+  databricks: { ...spark, parsers: ['databricks', 'spark'] },
+  trino,
+  athena: trino,
+  clickhouse: { parsers: ['clickhouse', 'generic'], lateralAliases: true, backslashEscapes: true },
+  sqlserver: sqlServer,
+  fabric: sqlServer,
+  synapse: sqlServer,
+};
+
+/** Reading needs no exact dialect, so an unknown adapter gets the generic grammar. */
+export const grammarFor = (adapter = ''): Grammar => grammars[adapter.toLowerCase()] ?? standard;

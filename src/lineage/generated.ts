@@ -1,0 +1,34 @@
+import { hasLabel } from '../contract/cells.js';
+import type { Grid } from '../contract/grid.js';
+import { labelName, modelNames, stateName } from '../contract/names.js';
+import { findNode, type Manifest, type ManifestNode } from '../dbt/manifest.js';
+
+/** A model that `generate` wrote. Its columns come from the contract, so its SQL is never read. */
+export interface GeneratedModel {
+  readonly grid: Grid;
+  readonly role: 'byEra' | 'reconciled' | 'quarantine';
+  /** In lower case. Only the reconciled model has no others. */
+  readonly columns: readonly string[];
+}
+
+export function generatedModels(
+  manifest: Manifest,
+  grids: readonly Grid[],
+): Map<ManifestNode, GeneratedModel> {
+  const models = new Map<ManifestNode, GeneratedModel>();
+  for (const grid of grids) {
+    const declared = grid.columns.flatMap((column) => [
+      column.name,
+      ...(column.hasState ? [stateName(column.name)] : []),
+      ...(hasLabel(column) ? [labelName(column.name)] : []),
+    ]);
+    const columns = [
+      ...new Set([grid.partition.column, 'era', ...declared].map((name) => name.toLowerCase())),
+    ];
+    for (const role of ['byEra', 'reconciled', 'quarantine'] as const) {
+      const node = findNode(manifest, { kind: 'ref', name: modelNames(grid.name)[role] });
+      if (node) models.set(node, { grid, role, columns: role === 'byEra' ? [] : columns });
+    }
+  }
+  return models;
+}

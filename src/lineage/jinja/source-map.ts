@@ -1,0 +1,130 @@
+// Finds where a place in compiled SQL stands in its template. The template is read as a pattern: its text
+// must appear as written, a tag may yield anything, an `if` is a choice and a `for` repeats. The best match of
+// that pattern is the one that explains most of the SQL as text. White space is ignored, as Jinja trims it.
+import type { Grammar } from '../../dialects/grammars.js';
+import { depthChange, tokens } from '../tokens.js';
+import { isPlainOutput, outline, type Output, type Part, type Span } from './template.js';
+
+interface State {
+  /** A state with neither only leads on. */
+  readonly text?: Span & { readonly squeezed: string };
+  readonly output?: Output;
+  readonly next: State[];
+}
+
+/** A state, entered at `from` in the squeezed SQL, with the steps before it. */
+interface Step {
+  readonly state: State;
+  readonly from: number;
+  readonly score: number;
+  readonly before?: Step;
+}
+
+const squeeze = (text: string): string => text.replaceAll(/\s+/g, '');
+
+/** Maps an offset in `compiled` to its own in `template`, or to that of the tag which produced it. */
+export function sourceMap(template: string, compiled: string, grammar: Grammar): (offset: number) => number {
+  const end: State = { next: [] };
+  const start = link(outline(template), end, template);
+  const sql = squeeze(compiled);
+  // What a macro yields nearly always has balanced parentheses, which tells apart `{{ a() }}, {{ b() }}`.
+  const steps = bestMatch(start, end, sql, depths(compiled, grammar)) ?? bestMatch(start, end, sql, []) ?? [];
+  return (offset) => {
+    const position = squeeze(compiled.slice(0, offset)).length;
+    const index = steps.findLastIndex(({ from }) => from <= position);
+    const step = steps[index];
+    if (step?.state.text) return skipVisible(template, step.state.text.start, position - step.from);
+    const isText = ({ state }: Step) => state.text !== undefined;
+    const first = steps.slice(0, index).findLastIndex(isText) + 1;
+    const length = steps.slice(first).findIndex(isText);
+    const outputs = steps
+      .slice(first, length < 0 ? undefined : first + length)
+      .flatMap(({ state }) => state.output ?? []);
+    return likeliestTag(outputs, compiled.slice(offset, offset + 200))?.start ?? 0;
+  };
+}
+
+/** The first state of `parts`, whose last leads to `then`. */
+function link(parts: readonly Part[], then: State, template: string): State {
+  return parts.reduceRight((next: State, part): State => {
+    if (part.kind === 'output') return { output: part, next: [next] };
+    if (part.kind === 'text') {
+      const squeezed = squeeze(template.slice(part.start, part.end));
+      return squeezed ? { text: { ...part, squeezed }, next: [next] } : next;
+    }
+    const fork: State = { next: [] };
+    const isExhaustive = part.kind === 'if' && part.branches.some(({ condition }) => condition === undefined);
+    part.branches.forEach((branch, index) =>
+      fork.next.push(link(branch.parts, part.kind === 'for' && index === 0 ? fork : next, template)),
+    );
+    if (!isExhaustive) fork.next.push(next);
+    return fork;
+  }, then);
+}
+
+/** The depth in parentheses before each character of the squeezed SQL, and at its end. */
+function depths(compiled: string, grammar: Grammar): number[] {
+  const all: number[] = [];
+  let depth = 0;
+  for (const token of tokens(compiled, grammar)) {
+    for (let left = squeeze(compiled.slice(token.start, token.end)).length; left > 0; left--) all.push(depth);
+    depth += depthChange(token);
+  }
+  return [...all, depth];
+}
+
+function bestMatch(start: State, end: State, sql: string, depthAt: readonly number[]): Step[] | undefined {
+  /** By position, the texts that end there. */
+  const arrivals = new Map<number, Step[]>([[0, [{ state: { next: [start] }, from: 0, score: 0 }]]]);
+  /** By depth, the tags that have begun there and may end at any later point of that depth. */
+  const running = new Map<number, Map<State, Step>>();
+  let best: Step | undefined;
+  for (let position = 0; position <= sql.length; position++) {
+    const depth = depthAt[position] ?? 0;
+    const tags = running.get(depth) ?? new Map<State, Step>();
+    running.set(depth, tags);
+    const scores = new Map<State, number>();
+    const enter = (state: State, before: Step): void => {
+      if (state.text && !sql.startsWith(state.text.squeezed, position)) return;
+      if ((scores.get(state) ?? -1) >= before.score) return;
+      scores.set(state, before.score);
+      if (state.text) {
+        const { length } = state.text.squeezed;
+        const step = { state, from: position, score: before.score + length, before };
+        if (!arrivals.get(position + length)?.push(step)) arrivals.set(position + length, [step]);
+      } else if (state.output) {
+        if ((tags.get(state)?.score ?? -1) >= before.score) return;
+        const step = { state, from: position, score: before.score, before };
+        tags.set(state, step);
+        leave(step);
+      } else if (state === end && position === sql.length) best = before;
+      else for (const next of state.next) enter(next, before);
+    };
+    const leave = (step: Step): void => {
+      for (const next of step.state.next) enter(next, step);
+    };
+    arrivals.get(position)?.forEach(leave);
+    arrivals.delete(position);
+    tags.forEach(leave);
+  }
+  const steps: Step[] = [];
+  for (let step = best; step; step = step.before) steps.push(step);
+  return best && steps.reverse();
+}
+
+/** The offset of the visible character that has `count` others between `from` and itself. */
+function skipVisible(text: string, from: number, count: number): number {
+  const visible = /\S/g;
+  visible.lastIndex = from;
+  for (let left = count; left >= 0; left--) visible.test(text);
+  return visible.lastIndex - 1;
+}
+
+/** Of tags with no text between them, a macro call, and the one whose arguments show most in the SQL. */
+function likeliestTag(outputs: readonly Output[], sql: string): Output | undefined {
+  const score = (output: Output) =>
+    isPlainOutput(output)
+      ? -1
+      : (output.code.match(/\w{2,}/g) ?? []).filter((word) => sql.includes(word)).length;
+  return outputs.toSorted((a, b) => score(b) - score(a))[0];
+}

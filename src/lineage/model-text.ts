@@ -1,0 +1,70 @@
+// Chooses, for one model, the text to parse and the text to point into.
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { ManifestNode } from '../dbt/manifest.js';
+import { readText } from '../diagnostics/files.js';
+import type { Grammar } from '../dialects/grammars.js';
+import { depthChange, overwrite, tokens } from './tokens.js';
+
+export interface ModelText {
+  /** The path as messages show it. */
+  readonly file: string;
+  /** The file as it is now or, when it is absent, the manifest's copy. */
+  readonly source: string;
+  /** Absent when dbt has not compiled the model, or the file has changed since. */
+  readonly compiled?: string;
+}
+
+/** Where the project's files are. Without it, only the manifest is read. */
+export interface ProjectFiles {
+  readonly dir: string;
+  readonly projectName?: string;
+}
+
+export const ephemeralPrefix = '__dbt__cte__';
+
+const normal = (code: string): string => code.replaceAll('\r\n', '\n').trim();
+
+export function modelText(node: ManifestNode, grammar: Grammar, files?: ProjectFiles): ModelText {
+  const isOwn = node.package === (files?.projectName ?? node.package);
+  const file = isOwn ? node.path : posix.join('dbt_packages', node.package, node.path);
+  const path = files && file.endsWith('.sql') ? join(files.dir, file) : undefined;
+  const onDisk = path && existsSync(path) ? readText(path, file) : node.rawCode;
+  const source = node.kind === 'snapshot' ? snapshotBlock(onDisk, node.rawCode) : onDisk;
+  const isCurrent = source === node.rawCode || normal(source) === normal(node.rawCode);
+  const compiled = isCurrent ? node.compiledCode?.replace('\uFEFF', ' ') : undefined;
+  return {
+    file,
+    source: source.replace(/^\uFEFF/, ''),
+    compiled: compiled && withoutEphemerals(compiled, grammar),
+  };
+}
+
+/** A file may hold several snapshots. This keeps one, on the lines where it stands. */
+function snapshotBlock(file: string, block: string): string {
+  const start = file.indexOf(block);
+  return start < 0 ? block : file.slice(0, start).replaceAll(/[^\n]/g, ' ') + block;
+}
+
+/** Blanks the CTEs that dbt pasted in for ephemeral models, each of which is analysed once, as a model. */
+function withoutEphemerals(compiled: string, grammar: Grammar): string {
+  if (!compiled.includes(ephemeralPrefix)) return compiled;
+  let keyword: { start: number; end: number } | undefined;
+  let start: number | undefined;
+  let previous = { text: '', end: 0 };
+  let depth = 0;
+  for (const token of tokens(compiled, grammar)) {
+    if (token.kind === 'comment') continue;
+    const isPasted = token.text.startsWith(ephemeralPrefix);
+    if (start === undefined) {
+      if (token.text === 'with') keyword = token;
+      if (isPasted && /^(with|recursive)$/.test(previous.text)) start = token.start;
+    } else if (depth === 0 && previous.text === ',' && !isPasted) {
+      return overwrite(compiled, start, previous.end);
+    } else if (depth === 0 && previous.text === ')' && token.text !== ',') {
+      return overwrite(compiled, keyword?.start ?? start, previous.end);
+    } else depth += depthChange(token);
+    previous = token;
+  }
+  return compiled;
+}

@@ -1,0 +1,64 @@
+// The manifest's nodes as relations, and the node that a table's name in compiled SQL means.
+import type { ManifestNode } from '../dbt/manifest.js';
+import { type Field, memo } from './field.js';
+import { ephemeralPrefix } from './model-text.js';
+import { certainty, once, type Relation } from './relation.js';
+
+/** `query` is what the node's SQL selects. `listed` is every column, by the catalog or the contract. */
+export function nodeRelation(node: ManifestNode, query?: Relation, listed?: readonly string[]): Relation {
+  const declared = node.columns.map(({ name }) => name.toLowerCase());
+  const known = once(() => new Set(listed ?? declared));
+  const field = memo((name: string): Field => ({
+    kind: 'stored',
+    name,
+    node,
+    definition: query?.find(name)?.field,
+  }));
+  // A snapshot adds columns of its own to those that it selects.
+  const isExact = query?.complete === true && node.kind === 'model';
+  const fallback = listed ? certainty.unlikely : certainty.possible;
+  const names = () => {
+    const selected = query?.fields().map(({ name }) => name) ?? [];
+    return isExact ? selected : (listed ?? [...new Set([...selected, ...declared])]);
+  };
+  return {
+    find(name) {
+      const match = query?.find(name);
+      const isHidden = query && !match && !(node.kind === 'snapshot' && name.startsWith('dbt_'));
+      if (isHidden) return undefined;
+      const isSure = match?.certainty === certainty.sure || known().has(name);
+      return {
+        field: field(name),
+        certainty: isSure ? certainty.sure : Math.min(fallback, match?.certainty ?? fallback),
+      };
+    },
+    fields: once(() => names().map(field)),
+    complete: isExact || listed !== undefined,
+    starred: new Set([node, ...(query?.starred ?? [])]),
+  };
+}
+
+const fullName = ({ database, schema, identifier }: ManifestNode): string =>
+  `.${[database, schema, identifier].filter(Boolean).join('.')}`.toLowerCase();
+
+export function isNamed(node: ManifestNode, path: readonly string[]): boolean {
+  const name = `.${path.join('.')}`;
+  return path.length > 1 && (fullName(node).endsWith(name) || name.endsWith(fullName(node)));
+}
+
+/** The parent that a model's SQL means by this name. */
+export function parentNamed(
+  parents: readonly ManifestNode[],
+  path: readonly string[],
+): ManifestNode | undefined {
+  const exact = parents.find((parent) => isNamed(parent, path));
+  if (exact) return exact;
+  // Under --defer, or with an overridden ref, the SQL names another schema than the manifest does.
+  const table = path.at(-1);
+  const namesakes = parents.filter(({ identifier, name, materialized }) =>
+    materialized === 'ephemeral'
+      ? [identifier, name].some((own) => table === ephemeralPrefix + own.toLowerCase())
+      : table === identifier.toLowerCase(),
+  );
+  return namesakes.length === 1 ? namesakes[0] : undefined;
+}

@@ -1,0 +1,156 @@
+// The parts of sqlparser's tree that we read. The package's own types are written by hand, and lag behind it.
+// A variant is an object with one key; what is absent is null or undefined.
+
+type Maybe<T> = T | null | undefined;
+
+export interface Point {
+  readonly line: number;
+  /** In code points, from 1. */
+  readonly column: number;
+}
+interface Spanned {
+  readonly span: { readonly start: Point };
+}
+export interface Ident extends Spanned {
+  readonly value: string;
+}
+export type ObjectName = readonly { readonly Identifier?: Ident }[];
+
+export interface AstExpr {
+  readonly Identifier?: Ident;
+  readonly CompoundIdentifier?: readonly Ident[];
+  readonly Value?: { readonly value: AstValue };
+  readonly TypedString?: { readonly value: { readonly value: AstValue } };
+  readonly Nested?: AstExpr;
+  readonly Collate?: { readonly expr: AstExpr };
+  readonly BinaryOp?: { readonly left: AstExpr; readonly op: unknown; readonly right: AstExpr };
+  readonly UnaryOp?: { readonly op: unknown; readonly expr: AstExpr };
+  readonly Cast?: { readonly kind: string; readonly expr: AstExpr; readonly data_type: unknown };
+  readonly Case?: AstCase;
+  readonly Function?: AstFunction;
+  readonly Lambda?: { readonly params: unknown; readonly body: AstExpr };
+  readonly CompoundFieldAccess?: {
+    readonly root: AstExpr;
+    readonly access_chain: readonly { readonly Dot?: AstExpr; readonly Subscript?: unknown }[];
+  };
+}
+
+export type AstValue = 'Null' | Readonly<Record<string, unknown>>;
+
+export interface AstCase {
+  readonly case_token: Spanned;
+  readonly operand: Maybe<AstExpr>;
+  readonly conditions: readonly { readonly condition: AstExpr; readonly result: AstExpr }[];
+  readonly else_result: Maybe<AstExpr>;
+}
+
+export interface AstFunction {
+  readonly name: ObjectName;
+  readonly args: { readonly List?: { readonly args: unknown; readonly clauses: unknown } };
+  readonly filter: unknown;
+  readonly over: unknown;
+  readonly within_group: unknown;
+}
+
+export interface AstQuery {
+  readonly with: Maybe<{
+    readonly recursive: boolean;
+    readonly cte_tables: readonly { readonly alias: AstAlias; readonly query: AstQuery }[];
+  }>;
+  readonly body: AstBody;
+  readonly order_by: unknown;
+  readonly pipe_operators: readonly unknown[];
+}
+
+export interface AstBody {
+  readonly Select?: AstSelect;
+  readonly Query?: AstQuery;
+  readonly SetOperation?: {
+    readonly op: string;
+    readonly set_quantifier: string;
+    readonly left: AstBody;
+    readonly right: AstBody;
+  };
+  readonly Values?: { readonly rows: readonly { readonly content: readonly AstExpr[] }[] };
+}
+
+export interface AstSelect {
+  readonly select_token: Spanned;
+  readonly distinct: unknown;
+  readonly projection: readonly AstItem[];
+  /** Redshift's EXCLUDE, which follows the whole list. */
+  readonly exclude: unknown;
+  readonly from: readonly AstJoined[];
+  readonly lateral_views: readonly {
+    readonly lateral_view: AstExpr;
+    readonly lateral_view_name: ObjectName;
+    readonly lateral_col_alias: readonly Ident[];
+  }[];
+  readonly selection: Maybe<AstExpr>;
+  readonly group_by: unknown;
+  readonly having: unknown;
+  readonly qualify: unknown;
+  readonly connect_by: unknown;
+  readonly named_window: unknown;
+}
+
+export interface AstItem {
+  readonly UnnamedExpr?: AstExpr;
+  readonly ExprWithAlias?: { readonly expr: AstExpr; readonly alias: Ident };
+  readonly Wildcard?: AstStar;
+  readonly QualifiedWildcard?: readonly [{ readonly ObjectName?: ObjectName }, AstStar];
+}
+
+export interface AstStar {
+  readonly wildcard_token: Spanned;
+  readonly opt_ilike?: unknown;
+  readonly opt_exclude?: unknown;
+  readonly opt_except?: unknown;
+  readonly opt_rename?: unknown;
+  readonly opt_replace?: Maybe<{
+    readonly items: readonly { readonly expr: AstExpr; readonly column_name: Ident }[];
+  }>;
+}
+
+export interface AstAlias {
+  readonly name: Ident;
+  readonly columns: readonly { readonly name: Ident }[];
+}
+
+export interface AstJoined {
+  readonly relation: AstTable;
+  readonly joins: readonly { readonly relation: AstTable; readonly join_operator: unknown }[];
+}
+
+/** The fields of all the kinds of table in a FROM, each of which has a few. */
+export type AstTable = Readonly<
+  Record<
+    string,
+    {
+      readonly alias?: Maybe<AstAlias>;
+      readonly name?: ObjectName;
+      readonly args?: unknown;
+      readonly subquery?: AstQuery;
+      readonly table_with_joins?: AstJoined;
+      readonly table?: AstTable;
+    }
+  >
+>;
+
+export const isObject = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === 'object' && value !== null;
+
+/** A variant's name and content. One with no content is a bare string. */
+export function variant(value: unknown): [name: string, content: unknown] {
+  if (isObject(value)) for (const name in value) return [name, value[name]];
+  return [typeof value === 'string' ? value : '', undefined];
+}
+
+const isIdent = (value: object): value is Ident =>
+  'span' in value && 'value' in value && typeof value.value === 'string';
+
+/** Every name at any depth, in order. */
+export function identsIn(value: unknown): Ident[] {
+  if (!isObject(value)) return [];
+  return isIdent(value) ? [value] : Object.values(value).flatMap(identsIn);
+}

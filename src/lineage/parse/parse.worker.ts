@@ -1,0 +1,20 @@
+// Answers each job with one message, in order.
+import { parentPort } from 'node:worker_threads';
+import { loadParser, Trap } from './parser.js';
+import { type Parsed, type ParseJob, readModel } from './read-model.js';
+
+export type Reply = Parsed | 'trapped';
+
+await loadParser();
+
+parentPort?.on('message', (jobs: readonly ParseJob[]) => {
+  for (const job of jobs) {
+    try {
+      parentPort?.postMessage(readModel(job) satisfies Reply);
+    } catch (error) {
+      if (!(error instanceof Trap || error instanceof RangeError)) throw error;
+      parentPort?.postMessage('trapped' satisfies Reply);
+      return;
+    }
+  }
+});

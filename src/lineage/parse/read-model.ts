@@ -1,0 +1,90 @@
+// Parses one model's text: compiled SQL as it is, a template once its Jinja is masked.
+import { choosePath, mask, otherStandIns, type Path, relationsOf } from '../jinja/mask.js';
+import { outline, type Span } from '../jinja/template.js';
+import type { Query } from '../syntax.js';
+import { mayHoldSite } from '../site-words.js';
+import { type Failure, type ParseOptions, parseSql } from './parser.js';
+import { respell, skipBrackets } from './repair.js';
+
+export interface ParseJob extends ParseOptions {
+  readonly text: string;
+  readonly isTemplate: boolean;
+}
+
+interface Reading {
+  readonly query: Query;
+  /** Whether a part that the parser does not know was left out. No rule would have read it. */
+  readonly isPartial: boolean;
+}
+
+/** A template has a reading for each way through its `if`s that shows more; the first gives its columns. */
+export type Parsed = { readonly readings: readonly [Reading, ...Reading[]] } | Failure;
+
+const maxBranches = 8;
+/** How often one text may be repaired. */
+const maxRetries = 100;
+
+export function readModel(job: ParseJob): Parsed {
+  if (job.isTemplate) return readTemplate(job);
+  const result = readPath(job, { texts: [{ start: 0, end: job.text.length }], outputs: [] });
+  return 'query' in result ? { readings: [result] } : result;
+}
+
+function readTemplate(job: ParseJob): Parsed {
+  const parts = outline(job.text);
+  const readings: Reading[] = [];
+  const read = new Set<Span>();
+  const failures = new Map<Path, Failure>();
+  const tried = new Set<string>();
+  const showsMore = ({ texts }: Path) =>
+    texts.some((span) => !read.has(span) && mayHoldSite(job.text.slice(span.start, span.end)));
+  for (let choice = 0; choice < maxBranches; choice++) {
+    const path = choosePath(parts, choice);
+    const key = [...path.texts, ...path.outputs].map(({ start }) => start).join();
+    if (tried.has(key)) break;
+    tried.add(key);
+    if (readings.length > 0 && !showsMore(path)) continue;
+    const result = readPath(job, path);
+    if ('query' in result) {
+      readings.push(result);
+      for (const span of path.texts) read.add(span);
+    } else failures.set(path, result);
+  }
+  const [first, ...more] = readings;
+  // A branch that did not parse must not pass for clean.
+  const failure = [...failures].find(([path]) => !first || showsMore(path))?.[1];
+  return failure ?? (first ? { readings: [first, ...more] } : { reason: 'it is empty' });
+}
+
+/** Where the parser stops, this respells the SQL, then tries other stand-ins for the tags there, then skips. */
+function readPath(job: ParseJob, path: Path): Reading | Failure {
+  const refsAt = (offset: number) => {
+    const output = path.outputs.find(({ start, end }) => start <= offset && offset < end);
+    return output ? relationsOf(output) : [];
+  };
+  const parse = (sql: string) => parseSql(sql, job, refsAt);
+  let sql = mask(job.text, path, job.grammar);
+  let result = parse(sql);
+  let isPartial = false;
+  for (let retries = 0; 'reason' in result && result.at !== undefined && retries < maxRetries; retries++) {
+    const stuckAt = result.at;
+    const respelled = respell(sql, job.grammar, stuckAt);
+    let best = respelled === undefined ? undefined : { sql: respelled, result: parse(respelled) };
+    for (const other of best ? [] : otherStandIns(sql, path, stuckAt)) {
+      const next = { sql: other, result: parse(other) };
+      if (progress(next.result) > progress(best?.result ?? result)) best = next;
+      if ('query' in next.result) break;
+    }
+    if (!best) {
+      const skipped = skipBrackets(sql, job.grammar, stuckAt);
+      if (skipped === undefined) break;
+      best = { sql: skipped, result: parse(skipped) };
+      isPartial = true;
+    }
+    ({ sql, result } = best);
+  }
+  return 'query' in result ? { query: result.query, isPartial } : result;
+}
+
+const progress = (result: { readonly query: Query } | Failure): number =>
+  'query' in result ? Infinity : (result.at ?? 0);

@@ -1,0 +1,54 @@
+// A rough SQL tokenizer, for what the parser's tree leaves out: comments, and where a keyword stands.
+import type { Grammar } from '../dialects/grammars.js';
+
+export interface Token {
+  readonly kind: 'comment' | 'quoted' | 'word' | 'symbol';
+  /** A word is in lower case. */
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+function tokenPattern({ backslashEscapes, lineComment }: Grammar): RegExp {
+  const comment = String.raw`(?:--|${lineComment ?? '--'})[^\n]*|/\*[^]*?(?:\*/|$)`;
+  const quoted = (mark: string) =>
+    backslashEscapes
+      ? String.raw`${mark}[^${mark}\\]*(?:\\[^][^${mark}\\]*)*${mark}?`
+      : `${mark}[^${mark}]*${mark}?`;
+  const quotes = String.raw`${quoted("'")}|${quoted('"')}|\x60[^\x60]*\x60?|\$\$[^]*?\$\$`;
+  return new RegExp(String.raw`(${comment})|(${quotes})|([\w$\u00a1-\ufefe]+)|\S`, 'g');
+}
+
+export function* tokens(sql: string, grammar: Grammar, from = 0): Generator<Token> {
+  const pattern = tokenPattern(grammar);
+  pattern.lastIndex = from;
+  for (let match; (match = pattern.exec(sql));) {
+    const kind = match[1] ? 'comment' : match[2] ? 'quoted' : match[3] ? 'word' : 'symbol';
+    const text = kind === 'word' ? match[0].toLowerCase() : match[0];
+    yield { kind, text, start: match.index, end: pattern.lastIndex };
+  }
+}
+
+export const codeTokens = (sql: string, grammar: Grammar): Token[] =>
+  [...tokens(sql, grammar)].filter(({ kind }) => kind !== 'comment');
+
+export const depthChange = ({ text }: Token): number => (text === '(' ? 1 : text === ')' ? -1 : 0);
+
+/** The offset of the ELSE of the CASE at `at`. A function such as IF has none, and stands for its own. */
+export function elseOffset(sql: string, grammar: Grammar, at: number): number {
+  let depth = 0;
+  let previous = '';
+  for (const { text, start } of tokens(sql, grammar, at)) {
+    const keyword = previous === '.' ? '' : text;
+    if (keyword === 'case') depth++;
+    if (keyword === 'end') depth--;
+    if (depth === 0) break;
+    if (keyword === 'else' && depth === 1) return start;
+    previous = text;
+  }
+  return at;
+}
+
+/** The text with `start` to `end` written over, so that every offset stays as it was. */
+export const overwrite = (sql: string, start: number, end: number, text = ''): string =>
+  sql.slice(0, start) + text.padEnd(end - start) + sql.slice(end);
