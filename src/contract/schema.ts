@@ -128,6 +128,9 @@ const column = mapping({
   state: flag.optional().describe('Add <column>__state even if every era reads alike.'),
   severity: severity.optional(),
   dbt: dbt.optional(),
+  imported: mapping({ number: words.optional(), shape: words.optional() })
+    .optional()
+    .describe('Kept by import: the Protobuf field number, and a type that no contract can express.'),
   ...cellKeys,
   eras: z.record(z.string(), cell).optional().describe('Cell keys for some eras: 2, 1..2, 3.. or ..2.'),
 });

@@ -23,7 +23,7 @@ export function checkTable(grid: Grid, resolving: Resolving): void {
   }
 }
 
-function checkOutputNames({ columns, partition }: Grid, { report }: Resolving): void {
+function checkOutputNames({ columns, partition, onViolation }: Grid, { report }: Resolving): void {
   // Compared without case, as some warehouses do even for quoted names.
   const taken = new Map([
     ['era', 'the generated column "era"'],
@@ -37,6 +37,7 @@ function checkOutputNames({ columns, partition }: Grid, { report }: Resolving): 
       'Rename it in a model, and read that model.',
     );
   }
+  if (onViolation === 'quarantine') taken.set('quarantine_reason', 'the generated reason of a quarantine');
   for (const column of columns) {
     if (column.hasState)
       taken.set(stateName(column.name).toLowerCase(), `the generated state of ${column.name}`);

@@ -1,5 +1,6 @@
 import type { ColumnType } from '../contract/column-type.js';
 import type { Profiling } from './profiling.js';
+import type { Reading } from './reading.js';
 import type { Rewriting } from './rewriting.js';
 import type { Time } from './time.js';
 
@@ -25,6 +26,7 @@ export interface Syntax {
 /** Everything that differs between warehouses. Other code asks a dialect, and never compares its name. */
 export interface Dialect extends Syntax {
   readonly time: Time;
+  readonly reading: Reading;
   readonly profiling: Profiling;
   readonly rewriting: Rewriting;
 }

@@ -1,0 +1,6 @@
+-- <%= header %>
+-- <%= purpose %>
+
+{{ config(materialized='<%= materialized %>') }}
+
+<%= query %>

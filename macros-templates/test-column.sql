@@ -1,0 +1,4 @@
+{% if column_name == '<%= column %>' %}
+<%= query %>
+
+{% endif -%}

@@ -1,0 +1,115 @@
+// How SQL tells which era a row belongs to.
+import { groupBy } from '../contract/cells.js';
+import type { Era, Grid } from '../contract/grid.js';
+import { comparePartitionValues } from '../contract/partition-value.js';
+import type { RelationName } from '../contract/relation-name.js';
+import { tableKey } from '../contract/resolve-eras.js';
+import type { Dialect } from '../dialects/dialect.js';
+import { identifier } from '../dialects/identifier.js';
+import { allOf, anyOf, caseOf, enclosed, isIn } from '../dialects/layout.js';
+import type { TableContext } from './context.js';
+import { partitionColumn, partitionStart } from './partition.js';
+
+/** A condition that holds for the rows of these live eras, and for no others. */
+export type EraTest = (eras: readonly Era[]) => string;
+
+/** One relation of a contract, with the eras that live in it. */
+export interface Home {
+  readonly relation: RelationName;
+  readonly where?: string;
+  /** Staged ones included. */
+  readonly eras: readonly Era[];
+  /** Set when every row has this era, whatever its version or partition. */
+  readonly only?: Era;
+}
+
+/** The contract's own relation, and those of its live eras. */
+export function homesOf(grid: Grid): Home[] {
+  const homes = groupBy(grid.eras, tableKey).map((eras): Home => {
+    const [first] = eras;
+    const unbounded = grid.version.kind === 'starts' && grid.eras.every((era) => era.starts.length === 0);
+    const alone = first.relation ? eras.length === 1 : unbounded;
+    return {
+      relation: first.relation ?? grid.relation,
+      where: first.where ?? grid.where,
+      eras,
+      only: alone && !first.stage ? first : undefined,
+    };
+  });
+  // A table that only planned eras will live in may not exist yet; one of expired eras may be gone.
+  const read = homes.filter(({ eras }) =>
+    eras.some((era) => !era.stage || (!era.relation && era.stage === 'expired')),
+  );
+  return read.length > 0 ? read : homes.filter(({ relation }) => relation === grid.relation);
+}
+
+export const byId =
+  (dialect: Dialect, era = 'era'): EraTest =>
+  (eras) =>
+    isIn(
+      era,
+      eras.map(({ id }) => dialect.string(id)),
+    );
+
+/** Versions are texts. Plain whole numbers can go without a cast on every row, where literals are coerced. */
+export function byVersion({ grid, dialect }: TableContext, version: string): EraTest {
+  const bare =
+    dialect.reading.coercesLiterals &&
+    grid.eras.every((era) => era.versions.every((text) => /^(0|[1-9]\d{0,8})$/.test(text)));
+  return (eras) =>
+    isIn(
+      bare ? version : dialect.asText(version),
+      eras.flatMap((era) => era.versions.map(dialect.string)),
+    );
+}
+
+function byStarts({ grid, dialect }: TableContext, home: Home): EraTest {
+  const column = partitionColumn(dialect, grid.partition);
+  const starts = grid.eras
+    .flatMap((era) => era.starts.map((value) => ({ era, value })))
+    .sort((a, b) => comparePartitionValues(a.value, b.value))
+    .map(({ era, value }) => ({ era, from: partitionStart(dialect, grid.partition, value) }));
+  const reachingBack = home.eras.find((era) => era.starts.length === 0 && era.stage !== 'planned');
+  const timeline: { era?: Era; from?: string }[] = [{ era: reachingBack }, ...starts];
+  return (eras) => {
+    const wanted = timeline.map(({ era }) => era !== undefined && eras.includes(era));
+    const runs = timeline.flatMap(({ from }, index) => {
+      if (!wanted[index] || wanted[index - 1]) return [];
+      const until = timeline[wanted.indexOf(false, index)]?.from;
+      if (from === undefined && until === undefined) return `${column} is not null`;
+      return allOf([from ? `${column} >= ${from}` : 'true', until ? `${column} < ${until}` : 'true']);
+    });
+    return anyOf(runs);
+  };
+}
+
+/** A row's own version, where it has one. */
+export function rowVersion({ grid: { version }, dialect }: TableContext): string | undefined {
+  if (version.kind === 'column') return identifier(dialect, version.column);
+  return version.kind === 'sql' ? enclosed(version.sql) : undefined;
+}
+
+/**
+ * Tests a row of one relation by its version or partition, not by a computed era, so that the cost does not grow
+ * with the number of eras. `source` is the relation itself; `by-era` is any step after it.
+ */
+export function eraTest(context: TableContext, home: Home, rows: 'source' | 'by-era'): EraTest {
+  const { only } = home;
+  if (only) return (eras) => String(eras.includes(only));
+  if (context.grid.version.kind === 'starts') return byStarts(context, home);
+  const version = rowVersion(context);
+  if (version === undefined) return byId(context.dialect, rows === 'source' ? 'erawise_era' : 'era');
+  return byVersion(context, rows === 'source' ? version : 'erawise_version');
+}
+
+/** Tests a row of the finished by-era query. */
+export function finishedEraTest(context: TableContext): EraTest {
+  const [home, ...others] = homesOf(context.grid);
+  return home && others.length === 0 ? eraTest(context, home, 'by-era') : byId(context.dialect);
+}
+
+/** The id of a row's era, as text. */
+export function eraId({ dialect }: TableContext, eras: readonly Era[], test: EraTest): string {
+  const id = caseOf(eras.filter((era) => !era.stage).map((era) => [test([era]), dialect.string(era.id)]));
+  return id.startsWith('case') ? id : dialect.asText(id);
+}

@@ -1,0 +1,69 @@
+// Postgres 15 has no lenient cast, so a pattern guards each one. Its numeric has no limit of digits.
+import { exactDigits } from '../../contract/column-type.js';
+import { plainDecimal, splitDecimal } from '../../contract/decimal.js';
+import { narrowed } from '../exact.js';
+import { caseOf } from '../layout.js';
+import { clock, longestNumber, midnight, number, offset, padded, realDate } from '../patterns.js';
+import type { Reading } from '../reading.js';
+import { syntax } from './syntax.js';
+
+const matches = (text: string, pattern: string): string => `${text} ~ '^${pattern}$'`;
+
+/** The cast sits in an inner CASE because the operands of AND may be evaluated in any order. */
+function fromNumber(text: string, scale: string | undefined, convert: (value: string) => string): string {
+  const value = `cast(${text} as numeric)${scale === undefined || scale === '1' ? '' : ` * ${scale}`}`;
+  return caseOf([
+    [`${matches(text, padded(number))} and length(${text}) <= ${longestNumber}`, convert(value)],
+  ]);
+}
+
+/** A cast to double raises on underflow as well as on overflow. */
+function toDouble(text: string, scale = '1'): string {
+  const { factor, power } = splitDecimal(scale);
+  const times = factor === 1n ? '' : ` * ${factor}`;
+  return fromNumber(text, plainDecimal(`1e${power}`), (value) =>
+    caseOf([
+      [`abs(${value}) < 2.5e-324`, '0'],
+      [
+        `abs(${value}${times}) <= 1.797693134862315${times ? '' : '8'}e308`,
+        `cast(${value} as double precision)${times}`,
+      ],
+    ]),
+  );
+}
+
+const toTimestamp = (text: string): string =>
+  caseOf([
+    [matches(text, padded(`${realDate}(${clock})?`)), `cast(${text} as timestamp)`],
+    [matches(text, padded(realDate + clock + offset)), `timezone('UTC', cast(${text} as timestamptz))`],
+  ]);
+
+export const reading: Reading = {
+  coercesLiterals: true,
+  matches,
+  // to_jsonb takes a composite, json and jsonb alike. JSON kept as text comes out as one string, and is parsed then.
+  field: (column, path) => {
+    const json = `to_jsonb(${column})`;
+    const isJsonText = String.raw`jsonb_typeof(${json}) = 'string' and ${json} #>> '{}' ~ '^\s*[[{].*[]}]\s*$'`;
+    const document = caseOf([[isJsonText, `cast(${json} #>> '{}' as jsonb)`]], json);
+    return `jsonb_extract_path_text(${document}, ${path.map(syntax.string).join(', ')})`;
+  },
+  parse: (text, type, scale) => {
+    if (exactDigits(type)) return fromNumber(text, scale, (value) => narrowed(syntax, value, type));
+    switch (type.kind) {
+      case 'double':
+        return toDouble(text, scale);
+      case 'date':
+        return caseOf([[matches(text, padded(realDate + midnight)), `cast(${text} as date)`]]);
+      case 'timestamp':
+        return toTimestamp(text);
+      case 'timestamptz':
+        return `timezone('UTC', ${toTimestamp(text)})`;
+      default:
+        return /^(numeric|decimal)$/i.test(syntax.typeName(type))
+          ? fromNumber(text, scale, (value) => value)
+          : undefined;
+    }
+  },
+  series: (count) => `select generate_series(0, ${count - 1}) as n`,
+};

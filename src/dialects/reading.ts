@@ -1,0 +1,19 @@
+import type { ColumnType } from '../contract/column-type.js';
+
+/** How a stored value becomes a typed one. */
+export interface Reading {
+  /** Whether a string literal such as '2' takes the type of the column that it is compared with. */
+  readonly coercesLiterals: boolean;
+  /** Whether all of a text matches a pattern from `patterns`, or one as plain. */
+  readonly matches: (text: string, pattern: string) => string;
+  /** A field inside a struct, JSON or JSON text, as text. Null when it is absent or JSON's null. */
+  readonly field: (column: string, path: readonly string[]) => string;
+  /**
+   * A text as a value of the type, multiplied by `scale`. It never raises, rounds or wraps: what the type cannot
+   * hold exactly is null. Only a double takes the nearest finite value. Undefined when the warehouse has no safe way.
+   * Text and boolean are not asked for.
+   */
+  readonly parse: (text: string, type: ColumnType, scale?: string) => string | undefined;
+  /** A query for the numbers from 0 up to `count` - 1, in a column `n`. */
+  readonly series: (count: number) => string;
+}

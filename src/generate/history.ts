@@ -1,0 +1,68 @@
+// A column's past in words, for dbt docs.
+import { groupBy, isEraDependent, liveCells, readingKey } from '../contract/cells.js';
+import { sameType, typeText } from '../contract/column-type.js';
+import type { Cell, Column, Era, Grid } from '../contract/grid.js';
+
+/** `Era 2`, `Eras 1 to 3, 5`. */
+function erasText(eras: readonly Era[], all: readonly Era[]): string {
+  const has = (offset: number, era: Era) => eras.some((other) => other === all[all.indexOf(era) + offset]);
+  const ends = eras.filter((era) => !has(1, era));
+  const runs = eras
+    .filter((era) => !has(-1, era))
+    .map((start, index) => (ends[index] === start ? start.id : `${start.id} to ${ends[index]?.id ?? ''}`));
+  return `${eras.length === 1 ? 'Era' : 'Eras'} ${runs.join(', ')}`;
+}
+
+const code = (text: string): string => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text || "''"}\``);
+
+function cellText(column: Column, cell: Cell): string {
+  if (!cell.recorded) return 'not recorded';
+  const { source, stored, scale, nullIf, map, dualWrite, values, meaning } = cell;
+  const from = source.kind === 'sql' ? source.sql : [source.column, ...source.path].join('.');
+  return [
+    from === column.name ? 'recorded' : `read from ${code(from)}`,
+    stored && !sameType(stored, column.type) && `stored as ${typeText(stored)}`,
+    nullIf.length > 0 && `${nullIf.map(code).join(', ')} read as null`,
+    scale && `multiplied by ${scale}`,
+    map.size > 0 && [...map].map(([before, after]) => `${code(before)} renamed to ${code(after)}`).join(', '),
+    dualWrite && `also written to ${code(dualWrite)}`,
+    values && `one of ${values.map(code).join(', ')}`,
+    meaning && `meaning: ${meaning}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+export function columnHistory(grid: Grid, column: Column): string {
+  // Many eras share a cell's keys, so each distinct cell is put in words once.
+  const distinct = groupBy(
+    liveCells(column),
+    (cell) => readingKey(cell) + JSON.stringify(cell.recorded && [cell.dualWrite, cell.values, cell.meaning]),
+  );
+  const [only] = distinct;
+  if (only && distinct.length === 1 && !isEraDependent(column))
+    return `In every era: ${cellText(column, only[0])}.`;
+  return distinct
+    .map(
+      (cells) =>
+        `- ${erasText(
+          cells.map(({ era }) => era),
+          grid.eras,
+        )}: ${cellText(column, cells[0])}.`,
+    )
+    .join('\n');
+}
+
+export const eraHistory = ({ eras, version }: Grid): string =>
+  eras
+    .map(({ id, starts, versions, stage, note, breaking }) => {
+      const when =
+        starts.length > 0
+          ? `from ${starts.join(' and from ')}`
+          : version.kind !== 'starts' && `version ${versions.join(', ')}`;
+      const facts = [when, stage].filter(Boolean).join(', ');
+      return [`- Era ${id}${facts && ` (${facts})`}.`, note, breaking && `Breaking: ${breaking}`]
+        .filter(Boolean)
+        .join(' ');
+    })
+    .join('\n');
