@@ -50,19 +50,18 @@ const families: readonly (readonly [RegExp, TypeFamily])[] = [
   [/^(real|float\d*|double)\b/, 'float'],
   [/^(timestamp|datetime)/, 'timestamp'],
   [/^(n?(var)?char|character|bpchar|citext|name)\b/, 'text'],
-  [/^(uuid|enum|time|timetz|interval|inet|cidr|macaddr|money|oid)\b/, 'scalar'],
+  [/^(uuid|time|timetz|interval|inet|cidr|macaddr|money|oid)\b/, 'scalar'],
 ];
 
 /** Classifies by the names that most warehouses use. A type that is not known is only counted. */
 export function classifyType(nativeType: string): ClassifiedType {
   const name = nativeType.trim().toLowerCase();
+  if (/^enum\b(?!.*\]$)/.test(name)) return { type: { kind: 'other', name: nativeType }, family: 'scalar' };
   // The precision of a timestamp changes nothing that erawise does.
   const type = parseColumnType(name.startsWith('timestamp') ? name.replace(/\(\d+\)/, '') : nativeType);
   if (type.kind === 'text' || type.kind === 'boolean' || type.kind === 'date') {
     return { type, family: type.kind };
   }
-  // An enum's labels may hold brackets.
-  const outline = name.replaceAll(/'[^']*'/g, '');
-  const family = families.find(([pattern]) => pattern.test(outline))?.[1];
+  const family = families.find(([pattern]) => pattern.test(name))?.[1];
   return { type, family: family ?? (isNumber(type) ? 'number' : 'complex') };
 }

@@ -1,0 +1,88 @@
+// Where columns start and stop being written.
+import type { ColumnProfile } from './profile.js';
+import {
+  type Count,
+  isTellingAbsence,
+  lengthOf,
+  median,
+  pooled,
+  type Run,
+  runsOf,
+  shareOf,
+  within,
+} from './statistics.js';
+
+/** A run of slices with no value, longer than chance would leave. */
+export interface Gap extends Run {
+  /** The column is at least half filled beside it. Otherwise it is sparse, and the gap is no boundary. */
+  readonly sharp: boolean;
+}
+
+export interface Gaps {
+  readonly gaps: readonly Gap[];
+  /** Gaps that recur, as at weekends. They are a habit of the column, and are not among `gaps`. */
+  readonly habitual: readonly Run[];
+}
+
+/** The telling gaps in a part of the series, then those in what is left between them. */
+function tellingGaps(counts: readonly Count[], part: Run): Run[] {
+  const inside = within(counts, part);
+  const whole = pooled(inside);
+  const found = runsOf(inside, ({ hits }) => hits === 0)
+    .filter((run) => isTellingAbsence(pooled(within(inside, run)).rows, whole))
+    .map(({ start, end }) => ({ start: start + part.start, end: end + part.start }));
+  if (found.length === 0) return [];
+  return [
+    ...found.flatMap((gap, index) => [
+      ...tellingGaps(counts, { start: found[index - 1]?.end ?? part.start, end: gap.start }),
+      gap,
+    ]),
+    ...tellingGaps(counts, { start: found.at(-1)?.end ?? part.end, end: part.end }),
+  ];
+}
+
+/** Judged on a whole side, or on the hundred rows or more that lie nearest, which come first. */
+function isHalfFilled(side: readonly Count[]): boolean {
+  let rows = 0;
+  const nearest = side.filter((count, index) => (rows += count.rows) - count.rows < 100 || index < 3);
+  return [side, nearest].some((counts) => shareOf(pooled(counts)) >= 0.5);
+}
+
+const mostInnerGaps = 4;
+
+export function findGaps(counts: readonly Count[]): Gaps {
+  const all = tellingGaps(counts, { start: 0, end: counts.length });
+  const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
+  const usual = inner.length > mostInnerGaps ? 3 * median(inner.map(lengthOf)) : 0;
+  const gaps = all.flatMap((gap, index) => {
+    if (lengthOf(gap) <= usual) return [];
+    const before = counts.slice(all[index - 1]?.end ?? 0, gap.start).reverse();
+    const after = counts.slice(gap.end, all[index + 1]?.start);
+    return { ...gap, sharp: isHalfFilled(before) || isHalfFilled(after) };
+  });
+  return { gaps, habitual: all.filter((gap) => lengthOf(gap) <= usual) };
+}
+
+/** Between the slice at `index` and the one before it, these columns start or stop. */
+export interface Boundary {
+  readonly index: number;
+  readonly began: readonly string[];
+  readonly ended: readonly string[];
+}
+
+/** The boundaries in some columns' tallies, oldest first. Pass one era's tallies to look inside that era. */
+export function findBoundaries(columns: readonly Pick<ColumnProfile, 'name' | 'tallies'>[]): Boundary[] {
+  const found = new Map<number, { index: number; began: string[]; ended: string[] }>();
+  const at = (index: number) => {
+    const boundary = found.get(index) ?? { index, began: [], ended: [] };
+    found.set(index, boundary);
+    return boundary;
+  };
+  for (const { name, tallies } of columns) {
+    for (const { start, end } of findGaps(tallies).gaps.filter(({ sharp }) => sharp)) {
+      if (start > 0) at(start).ended.push(name);
+      if (end < tallies.length) at(end).began.push(name);
+    }
+  }
+  return [...found.values()].sort((a, b) => a.index - b.index);
+}
