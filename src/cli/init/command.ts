@@ -1,3 +1,38 @@
 import type { Command } from 'commander';
+import {
+  formatOption,
+  type PartitionFlags,
+  type RangeFlags,
+  subcommand,
+  type WarehouseFlags,
+  withPartition,
+  withRange,
+  withWarehouse,
+} from '../options.js';
 
-export const registerInit: (program: Command) => void = () => undefined;
+export interface InitFlags extends WarehouseFlags, PartitionFlags, RangeFlags {
+  readonly name?: string;
+  readonly versionTable?: string;
+  readonly versionColumn?: string;
+  readonly versionPartition?: string;
+  readonly format: 'text' | 'json';
+}
+
+export function registerInit(program: Command): void {
+  const command = subcommand(
+    program,
+    'init',
+    "Find a table's eras in its data, and draft its contract.",
+  ).argument('<relation>', "source_name.table, a model's name, or [database.]schema.table");
+  withPartition(command)
+    .option('--name <name>', "the contract's name (default: the table's)")
+    .option('--version-table <relation>', 'a table with the version of each partition')
+    .option('--version-column <column>', 'the version: in that table, or else on each row')
+    .option('--version-partition <column>', "that table's key (default: named as --partition)");
+  withWarehouse(withRange(command))
+    .addOption(formatOption())
+    .action(async (relation: string, flags: InitFlags) => {
+      const { runInit } = await import('./run.js');
+      await runInit(relation, flags);
+    });
+}

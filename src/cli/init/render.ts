@@ -1,0 +1,61 @@
+import { counted, listed } from '../../diagnostics/words.js';
+import { changeText, extentText } from '../../observe/init/draft-eras.js';
+import type { Draft } from '../../observe/init/draft.js';
+import { isProposal } from '../../observe/init/finding.js';
+import { someOf, wrapped } from '../../observe/init/wording.js';
+import { sum } from '../../observe/statistics.js';
+import type { linesToAdd } from './new-sources.js';
+
+export interface InitResult {
+  /** The full name that was read. */
+  readonly table: string;
+  readonly file: string;
+  readonly draft: Draft;
+  readonly sources: ReturnType<typeof linesToAdd>;
+}
+
+const findingsOf = ({ columns }: Draft) =>
+  columns.flatMap(({ name, findings }) => findings.map((finding) => ({ column: name, ...finding })));
+
+export const initJson = ({ table, file, draft, sources }: InitResult): object => ({
+  table,
+  file,
+  eras: draft.eras,
+  findings: findingsOf(draft),
+  warnings: draft.warnings,
+  sources,
+});
+
+const item = (text: string) => `  ${wrapped(text).replaceAll('\n', '\n    ')}`;
+
+function section(title: string, lines: readonly string[]): string[] {
+  const shown = lines.slice(0, 20).map(item);
+  const more =
+    lines.length > shown.length ? [`  ...and ${lines.length - shown.length} more, in the contract.`] : [];
+  return lines.length > 0 ? [[title, ...shown, ...more].join('\n')] : [];
+}
+
+export function initText({ table, file, draft, sources }: InitResult): string {
+  const findings = findingsOf(draft);
+  const line = ({ column, message }: (typeof findings)[number]) => `${column}: ${message}`;
+  const numbers = findings.filter(({ kind }) => kind === 'number_as_text').map(({ column }) => column);
+  return [
+    `Read ${table}: ${counted(sum(draft.eras.map(({ rows }) => rows)), 'row')} in ${counted(draft.eras.length, 'era')}.`,
+    ...section(
+      'Eras',
+      draft.eras.map((era) => `${era.id}: ${extentText(era)} ${changeText(era) ?? ''}`.trim()),
+    ),
+    ...section('Proposed', [
+      ...findings.filter((finding) => isProposal(finding) && finding.kind !== 'number_as_text').map(line),
+      ...(numbers.length > 0 ? [`Numbers stored as text: ${listed(someOf(numbers, 12))}.`] : []),
+    ]),
+    ...section('For you to decide', findings.filter((finding) => !isProposal(finding)).map(line)),
+    ...sources.map(({ file: home, source, yaml }) => {
+      const where = home
+        ? `under the tables of the source ${source} in ${home}`
+        : 'as a YAML file among your models';
+      return `The contract reads a table that is not a dbt source yet. Add this ${where}:\n\n${yaml.trimEnd()}`;
+    }),
+    `Wrote ${file}. Its tests only warn, and its header says how to tighten it.\nNext: erawise generate && dbt build`,
+  ].join('\n\n');
+}

@@ -1,0 +1,139 @@
+// From a survey to the text of a contract.
+import { typeText } from '../../contract/column-type.js';
+import { commented, draftContract, type Value } from '../../contract/edit.js';
+import type { Labels } from '../../contract/names.js';
+import type { Problem } from '../../diagnostics/problem.js';
+import type { Syntax } from '../../dialects/dialect.js';
+import { identifier, isPlainIdentifier } from '../../dialects/identifier.js';
+import { type DraftColumn, draftColumn } from './draft-column.js';
+import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
+import { fieldsOf } from './field.js';
+import { outputNamer, plainName } from './names.js';
+import { spelled } from './readings.js';
+import type { Survey, SurveyRequest } from './survey.js';
+import { unversioned } from './versions.js';
+import { wrapped } from './wording.js';
+import { writeTimeWarnings } from './write-time.js';
+
+export interface DraftRequest extends SurveyRequest {
+  readonly name: string;
+  /** The table and any metadata table, as a contract names them. */
+  readonly relation: string;
+  readonly versionRelation?: string;
+  readonly labels: Labels;
+  /** An ISO date. `generate` asks for a review three months after it. */
+  readonly today: string;
+}
+
+export interface Draft {
+  readonly text: string;
+  readonly eras: readonly DraftEra[];
+  readonly columns: readonly DraftColumn[];
+  readonly warnings: readonly Problem[];
+}
+
+const advice = `Drafted by erawise init from the data alone, so every line is a guess. To tighten it:
+1. Check the eras, and answer each comment that asks a question.
+2. Narrow "null_rate" and "values", and add "required: true" where no row may be null.
+3. Repair or explain whatever is under "acknowledge".
+4. Once the producer agrees, set "status: agreed" and "on_violation: reject". Until then tests only warn.`;
+
+function partitionKeys(syntax: Syntax, { partition }: DraftRequest): Value {
+  const { grain, timezone, type } = partition;
+  const { name: column, quote } = spelled(syntax, partition.column);
+  // Text that looks like a date or a number must still be compared as text.
+  const isTyped = type && (grain !== undefined || type.kind === 'text');
+  return isTyped || quote
+    ? { column, quote, type: isTyped ? typeText(type) : undefined, grain, timezone }
+    : column;
+}
+
+function versionKeys(syntax: Syntax, request: DraftRequest, eras: readonly DraftEra[]): Value {
+  if (!request.versioning) return undefined;
+  const { column, metadata } = request.versioning;
+  const { name, quote } = spelled(syntax, column.name);
+  if (metadata) {
+    const isOurs = metadata.key.name === request.partition.column;
+    return {
+      table: request.versionRelation,
+      column: name,
+      partition: isOurs ? undefined : spelled(syntax, metadata.key.name).name,
+    };
+  }
+  const sql = identifier(syntax, name, quote);
+  if (!eras.some(({ version }) => version === unversioned)) return quote ? { sql } : { column: name };
+  return commented(
+    { sql: `coalesce(${syntax.asText(sql)}, ${syntax.string(unversioned)})` },
+    `The oldest rows have no ${name}.`,
+  );
+}
+
+function eraEntry(era: DraftEra): Value {
+  const { id, version, spans } = era;
+  const starts = spans.map(({ first }) => first);
+  const keys =
+    version === undefined
+      ? { id, starts: starts.length === 1 ? starts[0] : starts }
+      : { id, versions: version === id ? undefined : [version] };
+  return commented({ ...keys, note: changeText(era) }, wrapped(extentText(era)));
+}
+
+function draftColumns(syntax: Syntax, survey: Survey, { partition, labels }: DraftRequest): DraftColumn[] {
+  const outputName = outputNamer(partition.column);
+  const fields = fieldsOf(survey).map((field) => ({ field, ...spelled(syntax, field.main.name) }));
+  // Names that are fine as they are come first, so that a made-up name never takes one of them.
+  const kept = new Map(
+    fields.filter(({ name }) => isPlainIdentifier(name)).map(({ name }) => [name, outputName(name)]),
+  );
+  return fields.map(({ field, name }) =>
+    draftColumn(syntax, field, kept.get(name) ?? outputName(plainName(name)), survey, labels),
+  );
+}
+
+function columnEntry({ name, settings, findings }: DraftColumn): [string, Value] {
+  const isEmpty = Object.values(settings).every((value) => value === undefined);
+  return [
+    name,
+    commented(isEmpty ? null : settings, findings.map(({ message }) => wrapped(message)).join('\n')),
+  ];
+}
+
+export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest): Draft {
+  const eras = draftEras(survey);
+  const columns = draftColumns(syntax, survey, request);
+  const withoutEra = rowsWithoutEra(survey, request);
+  // A version on each row tells its era whenever it was written.
+  const goesByPartition = !request.versioning || request.versioning.metadata;
+  const warnings = [
+    ...(goesByPartition ? writeTimeWarnings(request.partition, survey.timeline, survey.columns) : []),
+    ...withoutEra.warnings,
+  ];
+  const acknowledge = [
+    ...withoutEra.damage,
+    ...columns.flatMap(({ name, damage }) => damage.map((entry) => ({ column: name, ...entry }))),
+  ];
+  const { first, last } = request.range;
+  const part =
+    (first ?? last)
+      ? [`Only the partitions from ${first ?? 'the oldest'} to ${last ?? 'the newest'} were read.`]
+      : [];
+  const remarks = [...part, ...warnings.map(({ message, help }) => `Warning: ${message} ${help ?? ''}`)];
+  const text = draftContract(
+    {
+      format: 1,
+      name: request.name,
+      relation: request.relation,
+      partition: partitionKeys(syntax, request),
+      version: versionKeys(syntax, request, eras),
+      status: 'observed',
+      reviewed: request.today,
+      on_violation: 'pass',
+      eras: eras.map(eraEntry),
+      columns: new Map(columns.map(columnEntry)),
+      acknowledge:
+        acknowledge.length > 0 ? commented(acknowledge, 'Damage that was already there.') : undefined,
+    },
+    [advice, ...remarks.map((remark) => wrapped(remark))].join('\n'),
+  );
+  return { text, eras, columns, warnings };
+}

@@ -1,0 +1,82 @@
+// What a column's name suggests, and the name that the draft gives it.
+
+/** `customerID`, `Customer Id` and `customer_id` all give `customer`, `id`. */
+export const wordsOf = (name: string): string[] =>
+  name
+    .replaceAll(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+const wordTest = (words: string) => {
+  const known = new Set(words.split(' '));
+  return (word: string) => known.has(word);
+};
+
+const isIdWord = wordTest('id uid uuid guid key pk sk hash version seq sequence offset');
+const isCodeWord = wordTest(
+  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref',
+);
+const isCategoryWord = wordTest(
+  'status state type kind category class tier level code reason method channel',
+);
+
+export const isUnitWord = wordTest(
+  'cents minor major micros usd eur gbp jpy ms millis us ns sec secs seconds min minutes hours days ' +
+    'g grams kg lb lbs oz mm cm m meters metres km mi miles ft bytes kb mb gb pct percent bps c f celsius ' +
+    'fahrenheit net gross utc local',
+);
+
+/** Such a column names a thing, so its size means nothing and its values are no categories. */
+export const isIdentifier = (name: string): boolean => isIdWord(wordsOf(name).at(-1) ?? '');
+
+/** Its digits are not a quantity. */
+export const isCode = (name: string): boolean => isIdentifier(name) || isCodeWord(wordsOf(name).at(-1) ?? '');
+
+export const suggestsCategory = (name: string): boolean => isCategoryWord(wordsOf(name).at(-1) ?? '');
+
+/** `lat` for `latitude`, and `qty` for `quantity`. */
+function abbreviates(short: string, long: string): boolean {
+  if (short.length < 3 || short.length > long.length) return short === long;
+  const skeleton =
+    !/[aeiou]/.test(short.slice(1)) && new RegExp(`^${Array.from(short).join('.*')}`).test(long);
+  return long.startsWith(short) || skeleton;
+}
+
+export interface NameLikeness {
+  /** `same` but for case, punctuation and abbreviation; one `contains` the other's words; they `share` a word. */
+  readonly grade: 'same' | 'contains' | 'share' | 'none';
+  /** The words that only one of them has. */
+  readonly extra: readonly string[];
+}
+
+export function compareNames(a: string, b: string): NameLikeness {
+  const [left, right] = [wordsOf(a), wordsOf(b)];
+  if (left.join('') === right.join('')) return { grade: 'same', extra: [] };
+  const unmatched = (words: string[], others: string[]) =>
+    words.filter((word) => !others.some((other) => abbreviates(word, other) || abbreviates(other, word)));
+  const [onlyLeft, onlyRight] = [unmatched(left, right), unmatched(right, left)];
+  const extra = [...onlyLeft, ...onlyRight];
+  if (extra.length === 0) return { grade: 'same', extra };
+  if (onlyLeft.length === left.length) return { grade: 'none', extra };
+  return { grade: onlyLeft.length === 0 || onlyRight.length === 0 ? 'contains' : 'share', extra };
+}
+
+/** A name that needs no quotes anywhere. */
+export function plainName(name: string): string {
+  const plain = wordsOf(name.normalize('NFKD').replaceAll(/\p{M}/gu, ''))
+    .join('_')
+    .replaceAll(/[^a-z0-9_]/g, '');
+  return /^[a-z]/.test(plain) ? plain : `c_${plain}`.replace(/_+$/, '');
+}
+
+/** Returns a function that gives out output names, each clear of the others and of those that `generate` adds. */
+export function outputNamer(partition: string): (wanted: string) => string {
+  const taken = new Set(['era', partition.toLowerCase()]);
+  return (wanted) => {
+    const base = wanted.replace(/^erawise_/i, 'source_$&').replace(/__(state|label)$/i, '_$1');
+    let name = taken.has(base.toLowerCase()) ? `source_${base}` : base;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${base}_${number}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+}

@@ -1,0 +1,67 @@
+// Text columns that hold numbers.
+import { type ColumnType, exactDigits } from '../../contract/column-type.js';
+import type { Dialect } from '../../dialects/dialect.js';
+import { type Mix, mergeMixes } from '../mixes.js';
+import { numberIn } from '../profile.js';
+import { pooled, sum } from '../statistics.js';
+import type { Physical } from './physical.js';
+
+export interface TextNumbers {
+  /** Absent when some are better kept as text: they have leading zeros, or too many digits. */
+  readonly type?: ColumnType;
+  /** The stand-ins for null that it holds, such as `n/a`. */
+  readonly nullIf: readonly string[];
+  /** For each slice, the rows with such a stand-in, and those with anything else that is no number. */
+  readonly blanks: readonly number[];
+  readonly junk: readonly number[];
+  readonly numbers: number;
+}
+
+const standIns = ['', '-', '--', '.', '?', 'n/a', '#n/a', 'na', 'nan', 'nil', 'none', 'null', '\\n'];
+
+/** SQL that gives the kind of number in each row, or the stand-in itself. Undefined for a column of words. */
+export function shapeProbe(dialect: Dialect, column: Physical): string | undefined {
+  const { sql, family, tallies } = column;
+  const numbers = sum(tallies.map((tally) => tally.numbers));
+  if (family !== 'text' || numbers === 0 || numbers < 0.05 * pooled(tallies).hits) return undefined;
+  const text = `trim(${sql})`;
+  const like = (...patterns: string[]) =>
+    `(${patterns.map((pattern) => `${text} like '${pattern}'`).join(' or ')})`;
+  return `case when ${sql} is null then null
+    when ${numberIn(dialect, column)} is null then
+      case when lower(${text}) in (${standIns.map(dialect.string).join(', ')}) then ${sql} else 'junk' end
+    when ${like('0_%', '+%')} and not ${like('0.%')} then 'code'
+    when ${like('%e%', '%E%')} then 'double'
+    when not ${like('%.%')} or ${like('%.0')} then case when length(${text}) <= 18 then 'integer' else 'code' end
+    when ${like('%._', '%.__')} and length(${text}) <= 18 then 'cents'
+    else 'double' end`;
+}
+
+const shapeTypes: readonly (readonly [string, ColumnType | undefined])[] = [
+  ['code', undefined],
+  ['double', { kind: 'double' }],
+  ['cents', { kind: 'numeric', precision: 20, scale: 2 }],
+  ['integer', { kind: 'bigint' }],
+];
+
+export function textNumbersOf(shapes: readonly Mix[]): TextNumbers {
+  const total = mergeMixes(shapes);
+  const nullIf = [...total.keys()].filter((value) => standIns.includes(value.trim().toLowerCase())).sort();
+  return {
+    type: shapeTypes.find(([shape]) => total.has(shape))?.[1],
+    nullIf,
+    blanks: shapes.map((mix) => sum(nullIf.map((value) => mix.get(value) ?? 0))),
+    junk: shapes.map((mix) => mix.get('junk') ?? 0),
+    numbers: sum(shapeTypes.map(([shape]) => total.get(shape) ?? 0)),
+  };
+}
+
+/** A type that holds every value of each of these number types. */
+export function commonNumberType(types: readonly ColumnType[]): ColumnType {
+  const digits = types.flatMap((type) => exactDigits(type) ?? []);
+  if (digits.length < types.length) return { kind: 'double' };
+  if (types.every(({ kind }) => kind !== 'numeric')) return { kind: 'bigint' };
+  const scale = Math.max(...digits.map(({ fraction }) => fraction));
+  const precision = Math.min(38, scale + Math.max(...digits.map(({ whole }) => whole)));
+  return { kind: 'numeric', precision, scale };
+}

@@ -1,0 +1,41 @@
+// Each slice's version, from the rows or from a metadata table.
+import { groupBy } from '../../contract/cells.js';
+import { isoTime } from '../../contract/typed-value.js';
+import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
+import type { Slice } from '../scan.js';
+
+/** `column` is in `metadata.table` if that is given, and otherwise on each row. */
+export interface Versioning {
+  readonly column: TableColumn;
+  readonly metadata?: { readonly table: Table; readonly key: TableColumn };
+}
+
+/** The version of rows from before the version column was written. */
+export const unversioned = 'unversioned';
+
+/** A date and its midnight are one key. */
+const keyOf = (partition: string): string => String(isoTime(partition.replace(/[+-]\d\d$/, '')) ?? partition);
+
+/** Null for a slice with no version, or with two in the metadata. */
+export async function readVersions(
+  reader: Reader,
+  { column, metadata }: Versioning,
+  slices: readonly Slice[],
+): Promise<(string | null)[]> {
+  if (!metadata) {
+    const began = slices.findIndex(({ version }) => version !== null);
+    return slices.map(({ version }) => version ?? (began > 0 ? unversioned : null));
+  }
+  const text = ({ name }: TableColumn) => reader.dialect.asText(reader.dialect.quote(name));
+  const [rows = []] = await reader.read([
+    `select distinct ${text(metadata.key)} as slice_partition, ${text(column)} as slice_version from ${metadata.table.sql}`,
+  ]);
+  const keyed = (row: (typeof rows)[number]) => keyOf(row.slice_partition ?? '');
+  const versions = new Map(
+    groupBy(rows, keyed).map(([row, ...others]) => [
+      keyed(row),
+      others.length > 0 ? null : row.slice_version,
+    ]),
+  );
+  return slices.map(({ partition }) => versions.get(keyOf(partition)) ?? null);
+}
