@@ -1,5 +1,6 @@
 // Writes contracts: a new draft, or small edits to a file that belongs to the user.
 import { InputError } from '../diagnostics/problem.js';
+import { selectEras } from './selector.js';
 import { parseYamlFile } from './yaml-file.js';
 import { blockText, Commented, commentLines, plain, toTree, type Tree, type Value } from './yaml-layout.js';
 import { patchYaml, sameTree, treeOf } from './yaml-patch.js';
@@ -11,6 +12,9 @@ type Path = readonly (string | number)[];
 /** Puts a comment above the key or list item that holds `value`. */
 export const commented = (value: Value, comment: string | undefined): Value =>
   comment ? new Commented(value, comment) : value;
+
+/** Whether two values would be written alike, but for the order of keys. */
+export const sameValue = (a: unknown, b: unknown): boolean => sameTree(toTree(a), toTree(b));
 
 /** The text of a new contract. Give `columns` as a Map, so that a name like `2020` keeps its place. */
 export function draftContract(contract: Keys, header?: string): string {
@@ -119,9 +123,9 @@ export class ContractEditor {
 
   /** Positions in the list of eras. An open end is infinite, since it takes in eras yet to come. */
   private span(selector: string): [number, number] {
-    const ids = this.eraIds();
-    const [first = '', last = first] = ids.includes(selector) ? [selector] : selector.split('..');
-    return [first.trim() ? ids.indexOf(first.trim()) : 0, last.trim() ? ids.indexOf(last.trim()) : Infinity];
+    const selection = selectEras(selector, this.eraIds());
+    if (selection.kind !== 'eras') throw new RangeError(`${selector} names no eras of the contract.`);
+    return [selection.first, selector.trimEnd().endsWith('..') ? Infinity : selection.last];
   }
 
   private selector(first: number, last: number): string {

@@ -30,7 +30,7 @@ export function toTree(value: unknown): Tree {
   if (Array.isArray(value)) return value.map(toTree);
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return `${value}`;
   if (typeof value !== 'object' || value === null) return null;
-  const entries: [string | null, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
+  const entries = value instanceof Map ? [...(value as Map<string | null, unknown>)] : Object.entries(value);
   return new Map(entries.flatMap(([key, item]) => (item === undefined ? [] : [[key ?? '', toTree(item)]])));
 }
 

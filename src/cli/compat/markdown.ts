@@ -1,0 +1,66 @@
+// A pull request comment.
+import type { Judgement } from '../../compat/judge.js';
+import { deployFirst } from '../../compat/rule.js';
+import { groupBy } from '../../contract/cells.js';
+import type { Problem } from '../../diagnostics/problem.js';
+import { counted } from '../../diagnostics/words.js';
+import { entriesOf, failure, headline, nextSteps, reason, yesNo } from './wording.js';
+
+/** An underscore inside a word means nothing to Markdown, and names are full of them. */
+const escape = (text: string): string =>
+  text.replaceAll(/\s+/g, ' ').replaceAll(/[\\`*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])|#(?=\d)/gi, '\\$&');
+
+const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join('\n');
+const verdicts = { fails: '**fails**', accepted: 'accepted', passes: 'passes' };
+
+export function renderMarkdown(
+  judgements: readonly Judgement[],
+  warnings: readonly Problem[],
+  ref?: string,
+): string {
+  const changed = judgements.filter(({ eras, restatements }) => eras.length + restatements.length > 0);
+  const rest = judgements.length - changed.length;
+  return [
+    `## Schema compatibility: ${judgements.some(({ fails }) => fails) ? 'fails' : 'passes'}`,
+    ...changed.toSorted((a, b) => Number(b.fails) - Number(a.fails)).flatMap((one) => section(one, ref)),
+    rest > 0
+      ? `Nothing to judge in ${counted(rest, changed.length > 0 ? 'other contract' : 'contract')}.`
+      : '',
+    warnings.length > 0 ? `### Warnings\n\n${bullets(warnings.map(({ message }) => escape(message)))}` : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function section(judgement: Judgement, ref?: string): string[] {
+  const entries = entriesOf(judgement);
+  const heads = ['Verdict', 'Era', 'Change', 'Backward', 'Forward', 'Effect', 'Bump', 'Deploy first'];
+  const rows = entries.map((entry) => {
+    const { verdict, to, against, message, rule } = entry;
+    return row([
+      verdicts[verdict],
+      escape(`${to.id}, against ${against}`),
+      escape(`${message} ${reason(entry, judgement)}`.trim()),
+      ...[yesNo(rule.backward), yesNo(rule.forward), failure(rule), rule.bump, deployFirst(rule)],
+    ]);
+  });
+  const open = entries.filter(({ verdict }) => verdict !== 'accepted');
+  const accepted = new Set(entries.filter(({ verdict }) => verdict === 'accepted').map(({ to }) => to));
+  return [
+    `### ${escape(`${judgement.grid.name}: ${headline(judgement, ref)}`)}`,
+    rows.length > 0 ? [row(heads), row(heads.map(() => '---')), ...rows].join('\n') : '',
+    bullets([
+      ...groupBy(open, ({ rule }) => rule.id).map(
+        ([{ rule }]) => `**${rule.summary}**, the safe way: ${rule.safeWay}`,
+      ),
+      ...[...accepted].map(({ id, breaking = '' }) => `**Accepted** in era ${escape(`${id}: ${breaking}`)}`),
+      ...judgement.restatements.map(({ message, help, accepted: why }) =>
+        why === undefined
+          ? `**Restates history:** ${escape(`${message} ${help}`)}`
+          : `**Accepted** restatement: ${escape(`${message} ${why}`)}`,
+      ),
+    ]),
+    ...nextSteps(judgement, escape),
+  ];
+}

@@ -1,0 +1,57 @@
+// The keys are those of a contract. One that does not apply is left out.
+import { changelog } from '../../compat/changelog.js';
+import { cellKeys } from '../../contract/cell-keys.js';
+import { typeText } from '../../contract/column-type.js';
+import type { Cell, Era, Grid } from '../../contract/grid.js';
+import { relationText } from '../../contract/relation-name.js';
+import { changeJson } from '../compat/json.js';
+
+const tableJson = (grid: Grid) => ({
+  table: grid.name,
+  file: grid.at.file,
+  relation: relationText(grid.relation),
+  partition: grid.partition.column,
+  compatibility: grid.compatibility,
+  status: grid.status,
+  owner: grid.owner,
+  consumers: grid.consumers.map(({ name, contact, columns }) => ({ name, contact, columns })),
+});
+
+const eraJson = ({ version }: Grid, { id, versions, starts, relation, note, breaking, stage }: Era) => ({
+  id,
+  versions: version.kind === 'starts' ? [] : versions,
+  starts,
+  relation: relation && relationText(relation),
+  note,
+  breaking,
+  stage,
+});
+
+const cellJson = (cell: Cell) => ({
+  era: cell.era.id,
+  recorded: cell.recorded,
+  ...(cell.recorded && { ...cellKeys(cell), required: cell.required }),
+});
+
+export const gridJson = (grid: Grid) => ({
+  ...tableJson(grid),
+  eras: grid.eras.map((era) => eraJson(grid, era)),
+  columns: grid.columns.map(({ name, type, description, backfilled, hasState, cells }) => ({
+    name,
+    type: type && typeText(type),
+    description,
+    backfilled,
+    state: hasState,
+    cells: cells.map(cellJson),
+  })),
+});
+
+export const changelogJson = (grid: Grid) => ({
+  ...tableJson(grid),
+  eras: changelog(grid).map(({ era, bump, changes, notes }) => ({
+    ...eraJson(grid, era),
+    bump,
+    changes: changes.map(changeJson),
+    notes,
+  })),
+});

@@ -1,0 +1,37 @@
+import type { Era, Grid } from '../contract/grid.js';
+import { relationText } from '../contract/relation-name.js';
+import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
+import { type Bump, highestBump } from './rule.js';
+
+export interface ChangelogEntry {
+  readonly era: Era;
+  /** `from 2026-03-01`, or `version 2`: when the era applies, as far as the contract says. */
+  readonly when: string;
+  readonly bump: Bump;
+  /** Against the era before. Each has a `message`, and `rule.advice` on what a reader should do. */
+  readonly changes: readonly Change[];
+  /** Other differences in how the era is read. */
+  readonly notes: readonly string[];
+}
+
+/** A table's history, oldest era first. The first entry has no changes. */
+export function changelog(grid: Grid): ChangelogEntry[] {
+  const pairAt = pairsOf(grid);
+  return grid.eras.map((era, position) => {
+    const pairs = position === 0 ? [] : grid.columns.map((column) => pairAt(column, position - 1, position));
+    const changes = pairs.flatMap(changesIn);
+    const bump = highestBump(changes.map(({ rule }) => rule.bump));
+    return { era, when: whenEra(grid, era), bump, changes, notes: pairs.flatMap(unjudgedIn) };
+  });
+}
+
+export function whenEra({ version, eras }: Grid, era: Era): string {
+  const { starts, versions, relation } = era;
+  const parts = [
+    starts.length > 0 && `from ${starts.join(', and again from ')}`,
+    version.kind !== 'starts' && `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`,
+    relation && `in ${relationText(relation)}`,
+    era.stage,
+  ].filter((part) => typeof part === 'string');
+  return parts.join(', ') || (era === eras[0] ? 'from the start' : 'in the main table');
+}

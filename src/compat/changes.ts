@@ -1,0 +1,69 @@
+// What changed between two eras, cell against cell.
+import type { Column, Era, Grid } from '../contract/grid.js';
+import { type CellPair, inBothEras, type Rule } from './rule.js';
+import { changeMeaning, changeScale } from './rules/meaning.js';
+import { rename, reuseName, startDualWrite } from './rules/names.js';
+import * as presence from './rules/presence.js';
+import { narrow, retype, widen } from './rules/types.js';
+import { addValue, removeValue } from './rules/values.js';
+import { indexWriters } from './written.js';
+
+export const rules: readonly Rule[] = [
+  presence.addOptional,
+  presence.addRequired,
+  presence.removeOptional,
+  presence.removeRequired,
+  presence.requiredToOptional,
+  presence.optionalToRequired,
+  widen,
+  narrow,
+  retype,
+  addValue,
+  removeValue,
+  rename,
+  startDualWrite,
+  changeScale,
+  changeMeaning,
+  reuseName,
+];
+
+export interface Change {
+  readonly rule: Rule;
+  readonly column: Column;
+  readonly from: Era;
+  readonly to: Era;
+  readonly message: string;
+}
+
+/** Gives the pair of a column's cells at two positions in the grid's eras. */
+export function pairsOf(grid: Grid): (column: Column, from: number, to: number) => CellPair {
+  const writers = indexWriters(grid);
+  return (column, from, to) => {
+    const [before, after] = [column.cells[from], column.cells[to]];
+    if (!before || !after) throw new RangeError(`${grid.name} has no eras at ${from} and ${to}.`);
+    return { column, before, after, writers };
+  };
+}
+
+export function changesIn(pair: CellPair): Change[] {
+  const { column, before, after } = pair;
+  return rules.flatMap((rule) =>
+    [...rule.check(pair)].map((message) => ({ rule, column, from: before.era, to: after.era, message })),
+  );
+}
+
+/** Differences in the reading that no rule can judge, since they do not say what the producer changed. */
+export function unjudgedIn(pair: CellPair): string[] {
+  const { column, before, after } = pair;
+  if (!inBothEras(pair)) return [];
+  const [from, to] = [before, after].map(({ source, map, nullIf }) => ({
+    sql: source.kind === 'sql' ? source.sql : '',
+    map: JSON.stringify([...map].sort()),
+    null_if: JSON.stringify(nullIf.toSorted()),
+  }));
+  return (['sql', 'map', 'null_if'] as const)
+    .filter((key) => from?.[key] !== to?.[key])
+    .map(
+      (key) => `The "${key}" of ${column.name} differs between eras ${before.era.id} and ${after.era.id}.`,
+    );
+}

@@ -1,0 +1,117 @@
+// Holds the eras of a contract to a compatibility mode.
+import { groupBy } from '../contract/cells.js';
+import type { Column, Consumer, Era, Grid } from '../contract/grid.js';
+import type { CompatibilityMode } from '../contract/names.js';
+import type { Problem } from '../diagnostics/problem.js';
+import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
+import { type Restatement, restatements } from './restatements.js';
+import { type Bump, type CellPair, highestBump, type Rule } from './rule.js';
+
+export interface JudgedChange extends Change {
+  readonly breaksMode: boolean;
+  /** The consumers that list a column which this change drops. */
+  readonly strands: readonly Consumer[];
+  /** `accepted`: it would fail, but its era gives a `breaking` reason. */
+  readonly verdict: 'passes' | 'accepted' | 'fails';
+}
+
+export interface Judgement {
+  readonly grid: Grid;
+  readonly mode: CompatibilityMode;
+  readonly eras: readonly Era[];
+  readonly changes: readonly JudgedChange[];
+  readonly restatements: readonly Restatement[];
+  readonly unjudged: readonly Problem[];
+  /** Of each judged era against the one before it. */
+  readonly bump: Bump;
+  readonly fails: boolean;
+  /** Those who list a column that fails, or list none. */
+  readonly consumersToTell: readonly Consumer[];
+}
+
+export interface JudgeOptions {
+  readonly mode?: CompatibilityMode;
+  /** The contract as it was, or `absent` if it is new. Without it, the newest era is judged. */
+  readonly earlier?: Grid | 'absent';
+}
+
+const violates = (rule: Rule, mode: CompatibilityMode): boolean =>
+  (!rule.backward && /^(backward|full)/.test(mode)) || (!rule.forward && /^(forward|full)/.test(mode));
+
+export function judge(grid: Grid, { mode = grid.compatibility, earlier }: JudgeOptions = {}): Judgement {
+  const eras = erasToJudge(grid, earlier);
+  const positions = eras.map((era) => grid.eras.indexOf(era));
+  const pairAt = pairsOf(grid);
+  const changes = grid.columns
+    .flatMap((column) => judgeColumn(grid, mode, positions, (from, to) => pairAt(column, from, to)))
+    .sort((a, b) => grid.eras.indexOf(a.to) - grid.eras.indexOf(b.to));
+  const steps = positions.flatMap((to) => grid.columns.map((column) => pairAt(column, to - 1, to)));
+  const restated = earlier && earlier !== 'absent' ? restatements(earlier, grid) : [];
+  const failing = [
+    ...changes.filter(({ verdict }) => verdict === 'fails').map(({ column }) => column.name),
+    ...restated.filter(({ accepted }) => accepted === undefined).map(({ column }) => column),
+  ];
+  const isHurt = ({ columns }: Consumer) =>
+    failing.some((name) => name === undefined || columns.length === 0 || columns.includes(name));
+  // A column that has left the contract has left its consumers' lists too, so the old lists count.
+  const known = [...grid.consumers, ...(earlier && earlier !== 'absent' ? earlier.consumers : [])];
+  return {
+    grid,
+    mode,
+    eras,
+    changes,
+    restatements: restated,
+    unjudged: steps.flatMap(unjudgedProblems),
+    bump: highestBump(steps.flatMap(changesIn).map(({ rule }) => rule.bump)),
+    fails: failing.length > 0,
+    consumersToTell: groupBy(known.filter(isHurt), ({ name }) => name).map(([consumer]) => consumer),
+  };
+}
+
+function erasToJudge({ eras }: Grid, earlier: JudgeOptions['earlier']): Era[] {
+  const candidates = eras.slice(1);
+  if (earlier === undefined) return candidates.slice(-1);
+  // An era that was only planned has no history yet: it may be edited, and is judged again.
+  const settled = earlier === 'absent' ? [] : earlier.eras.filter(({ stage }) => stage !== 'planned');
+  return candidates.filter(({ id }) => !settled.some((era) => era.id === id));
+}
+
+function judgeColumn(
+  grid: Grid,
+  mode: CompatibilityMode,
+  judged: readonly number[],
+  pairAt: (from: number, to: number) => CellPair,
+): JudgedChange[] {
+  const transitive = mode.endsWith('_transitive');
+  const found: JudgedChange[] = [];
+  // The latest era whose `breaking` accepted a break in this column. Nothing before it is held against later eras.
+  let baseline = 0;
+  grid.eras.forEach((era, to) => {
+    const isJudged = judged.includes(to);
+    if (!isJudged && (!transitive || era.breaking === undefined)) return;
+    const oldest = transitive ? baseline : to - 1;
+    for (let from = to - 1; from >= oldest; from--) {
+      const pair = pairAt(from, to);
+      const strands = from === to - 1 && !pair.after.recorded ? readersOf(grid, pair.column) : [];
+      for (const change of changesIn(pair)) {
+        const breaksMode = violates(change.rule, mode);
+        const isBreak = breaksMode || strands.length > 0;
+        const verdict = !isBreak ? 'passes' : era.breaking === undefined ? 'fails' : 'accepted';
+        if (verdict === 'accepted') baseline = to;
+        if (isJudged) found.push({ ...change, breaksMode, strands, verdict });
+      }
+    }
+  });
+  return found;
+}
+
+const readersOf = ({ consumers }: Grid, { name }: Column): Consumer[] =>
+  consumers.filter(({ columns }) => columns.includes(name));
+
+const unjudgedProblems = (pair: CellPair): Problem[] =>
+  unjudgedIn(pair).map((message) => ({
+    code: 'not-judged',
+    at: pair.column.at,
+    message,
+    help: 'That is not judged. If the producer changed what it writes, check the readers of the raw table.',
+  }));

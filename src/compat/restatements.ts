@@ -1,0 +1,85 @@
+// Edits to a contract that change what old rows read as.
+import { readingKey } from '../contract/cells.js';
+import { describeReading } from '../contract/describe-cell.js';
+import type { Cell, Column, Era, Grid } from '../contract/grid.js';
+import type { Location } from '../diagnostics/problem.js';
+import { listed } from '../diagnostics/words.js';
+
+export interface Restatement {
+  readonly kind: 'edit-reading' | 'delete-column' | 'move-era' | 'delete-era';
+  readonly at: Location;
+  readonly era?: string;
+  readonly column?: string;
+  readonly message: string;
+  readonly help: string;
+  /** The `breaking` reason that came with the edit. */
+  readonly accepted?: string;
+}
+
+const unlessMeant = (id: string) => `If history was read wrongly, say so in a new "breaking" on era ${id}.`;
+
+export function restatements(earlier: Grid, grid: Grid): Restatement[] {
+  const newReason = ({ id, breaking }: Era) =>
+    breaking === earlier.eras.find((era) => era.id === id)?.breaking ? undefined : breaking;
+  const columns = new Map(grid.columns.map((column) => [column.name, column]));
+  const edits = earlier.eras.flatMap((was, position): Restatement[] => {
+    // No SQL read a staged era, so no result rests on it.
+    if (was.stage) return [];
+    const era = grid.eras.find(({ id }) => id === was.id);
+    if (!era) return [deletedEra(was, grid)];
+    const readings = earlier.columns.flatMap(({ name, cells }) => {
+      const column = columns.get(name);
+      const [before, after] = [cells[position], column?.cells[grid.eras.indexOf(era)]];
+      return column && before && after ? editedReading(column, before, after) : [];
+    });
+    return [...movedEra(was, era, grid), ...readings].map((edit) => ({ ...edit, accepted: newReason(era) }));
+  });
+  const anyNewReason = grid.eras.map(newReason).findLast((reason) => reason !== undefined);
+  const deleted = earlier.columns
+    .filter(({ name, cells }) => !columns.has(name) && cells.some((cell) => cell.recorded && !cell.era.stage))
+    .map(({ name }) => ({ ...deletedColumn(name, grid), accepted: anyNewReason }));
+  return [...edits, ...deleted];
+}
+
+function editedReading({ name, at }: Column, before: Cell, after: Cell): Restatement[] {
+  // Stating a type that was left unsaid converts nothing.
+  const stored = before.stored && after.stored ? after.stored : before.stored;
+  if (readingKey(before) === readingKey({ ...after, stored })) return [];
+  const [was, is] = [before, after].map((cell) => describeReading(cell).join(', '));
+  const era = after.era.id;
+  return [
+    {
+      kind: 'edit-reading',
+      at,
+      era,
+      column: name,
+      message: `${name} was read in era ${era} as (${was ?? ''}), and is now read as (${is ?? ''}).`,
+      help: `If the producer changed, add an era, and keep the old reading under this column's "eras". ${unlessMeant(era)}`,
+    },
+  ];
+}
+
+/** Another version or start only takes in rows that the era was always meant to have. Losing one is an edit. */
+function movedEra(was: Era, era: Era, grid: Grid): Restatement[] {
+  const key = grid.version.kind === 'starts' ? 'starts' : 'versions';
+  const lost = was[key].filter((value) => !era[key].includes(value));
+  if (lost.length === 0) return [];
+  const message = `Era ${era.id} no longer has ${listed(lost)} among its ${key}, so rows change era.`;
+  return [{ kind: 'move-era', at: era.at, era: era.id, message, help: unlessMeant(era.id) }];
+}
+
+const deletedEra = ({ id }: Era, grid: Grid): Restatement => ({
+  kind: 'delete-era',
+  at: grid.at,
+  era: id,
+  message: `Era ${id} has left the contract.`,
+  help: 'Keep it. Once its rows are gone, give it "stage: expired"; a later change may then delete it.',
+});
+
+const deletedColumn = (name: string, grid: Grid): Restatement => ({
+  kind: 'delete-column',
+  at: grid.at,
+  column: name,
+  message: `${name} has left the contract, and its history with it.`,
+  help: 'If the producer dropped it, keep it with "until". To delete it, give a new "breaking" reason on any era.',
+});

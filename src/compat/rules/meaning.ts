@@ -1,0 +1,36 @@
+// Changes that no schema shows: the name and the type stay, and the value says something else.
+import { defineRule, inBothEras } from '../rule.js';
+
+export const changeScale = defineRule({
+  id: 'change-scale',
+  summary: 'Change the unit',
+  backward: false,
+  forward: false,
+  silent: true,
+  bump: 'major',
+  safeWay: 'Add an optional column with the unit in its name, move the readers, then drop the old one.',
+  advice: 'The raw column mixes units. Read the reconciled model, which gives one.',
+  *check(pair) {
+    const [from, to] = [pair.before.scale ?? '1', pair.after.scale ?? '1'];
+    if (!inBothEras(pair) || from === to) return;
+    yield `${pair.column.name} changes unit: its scale goes from ${from} to ${to}.`;
+  },
+});
+
+const said = (meaning: string | undefined): string => (meaning ? JSON.stringify(meaning) : 'none stated');
+
+export const changeMeaning = defineRule({
+  id: 'change-meaning',
+  summary: 'Change the meaning',
+  backward: false,
+  forward: false,
+  silent: true,
+  bump: 'major',
+  safeWay: 'Add an optional column for the new meaning, move the readers, then drop the old one.',
+  advice: 'Do not compare or add up values across this change: group by era.',
+  *check(pair) {
+    const { column, before, after } = pair;
+    if (!inBothEras(pair) || before.meaning === after.meaning) return;
+    yield `${column.name} changes meaning, from ${said(before.meaning)} to ${said(after.meaning)}.`;
+  },
+});

@@ -1,0 +1,20 @@
+// Which types hold every value of which others.
+import { type ColumnType, exactDigits, integerBits, isInteger, sameType, typeText } from './column-type.js';
+
+export const isEnum = (type: ColumnType | undefined): boolean => type !== undefined && 'enum' in type;
+
+/** Like `typeText`, but it tells a schema's enum from other text. */
+export const storedText = (type: ColumnType): string => (isEnum(type) ? 'enum' : typeText(type));
+
+const isReal = (type: ColumnType): boolean => type.kind === 'other' && /^(real|float4)$/i.test(type.name);
+
+/** Whether a reader of `wide` can read `narrow`. As in Avro, any integer may become a floating-point number. */
+export function holds(wide: ColumnType, narrow: ColumnType): boolean {
+  if (sameType(wide, narrow) || (isReal(wide) && isReal(narrow))) return true;
+  if (wide.kind === 'double' || isReal(wide)) return isInteger(narrow) || isReal(narrow);
+  if (isInteger(wide) && isInteger(narrow)) return integerBits[wide.kind] >= integerBits[narrow.kind];
+  const [room, needed] = [exactDigits(wide), exactDigits(narrow)];
+  if (!room || !needed) return false;
+  // An integer type holds only some of the numbers of its greatest length.
+  return room.fraction >= needed.fraction && room.whole - (isInteger(wide) ? 1 : 0) >= needed.whole;
+}
