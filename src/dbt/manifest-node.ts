@@ -165,3 +165,7 @@ export const exposureEntry = z
     },
     dependsOn: exposure.depends_on?.nodes ?? [],
   }));
+
+export const disabledEntry = z
+  .array(z.object({ original_file_path: text }).transform((node) => forwardSlashes(node.original_file_path)))
+  .catch([]);

@@ -3,7 +3,14 @@ import { existsSync } from 'node:fs';
 import type { RelationName } from '../contract/relation-name.js';
 import { isRecord } from '../contract/validate.js';
 import { type Artifact, artifactError, parseEntry, readArtifact } from './manifest-file.js';
-import { type Exposure, exposureEntry, isKnownKind, type ManifestNode, nodeEntry } from './manifest-node.js';
+import {
+  disabledEntry,
+  type Exposure,
+  exposureEntry,
+  isKnownKind,
+  type ManifestNode,
+  nodeEntry,
+} from './manifest-node.js';
 import { type Project, shownPath } from './project.js';
 
 export type { Exposure, ManifestNode };
@@ -16,6 +23,8 @@ export interface Manifest {
   /** Models, seeds, snapshots, sources and tests, by unique id. Disabled ones are left out. */
   readonly nodes: ReadonlyMap<string, ManifestNode>;
   readonly exposures: readonly Exposure[];
+  /** The files of disabled nodes. */
+  readonly disabledPaths: readonly string[];
   /** The nodes that depend directly on each unique id. */
   readonly children: ReadonlyMap<string, readonly ManifestNode[]>;
   /** Everything but tests, by name. */
@@ -28,6 +37,7 @@ export function readManifest(path: string, shown = path): Manifest {
   const metadata = new Map<string, string>();
   const nodes = new Map<string, ManifestNode>();
   const exposures: Exposure[] = [];
+  const disabledPaths: string[] = [];
   const readNode = (id: string, entry: unknown) => {
     if (!isRecord(entry) || !isKnownKind(entry.resource_type)) return;
     nodes.set(id, { id, ...parseEntry(artifact, nodeEntry, id, entry) });
@@ -36,6 +46,7 @@ export function readManifest(path: string, shown = path): Manifest {
     metadata: (key, value) => typeof value === 'string' && metadata.set(key, value),
     nodes: readNode,
     sources: readNode,
+    disabled: (id, entry) => disabledPaths.push(...parseEntry(artifact, disabledEntry, id, entry)),
     exposures: (id, entry) => exposures.push({ id, ...parseEntry(artifact, exposureEntry, id, entry) }),
   });
   const schema = metadata.get('dbt_schema_version');
@@ -49,6 +60,7 @@ export function readManifest(path: string, shown = path): Manifest {
     projectName: metadata.get('project_name') ?? packageWithHash(all, metadata.get('project_id')),
     nodes,
     exposures,
+    disabledPaths,
     children: indexBy(all, (node) => node.dependsOn),
     named: indexBy(all, (node) => (node.kind === 'test' ? [] : [node.name])),
   };

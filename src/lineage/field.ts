@@ -1,7 +1,7 @@
 // A field is a column of some relation: a model, a CTE, a subquery. Each points at what it is made from,
 // so following fields upstream is following lineage.
 import type { ManifestNode } from '../dbt/manifest.js';
-import { children, type Expr } from './syntax.js';
+import { type Call, type Cast, children, type Expr } from './syntax.js';
 
 export type Field = { readonly name: string } & (
   | {
@@ -33,11 +33,20 @@ export const unresolved = (name: string, reason: string, candidates: readonly Fi
 
 const keepsValues = new Set(['lower', 'upper', 'trim', 'ltrim', 'rtrim', 'btrim', 'lcase', 'ucase']);
 
-/** The field that an expression hands on with its meaning intact: bare, cast, trimmed or in another case. */
+/** Whether it hands on its first argument with the meaning intact: cast, trimmed or in another case. */
+export const isWrapper = (expr: Expr): expr is Cast | Call =>
+  expr.kind === 'cast' || (expr.kind === 'call' && keepsValues.has(expr.name));
+
+/** The expression inside any wrappers. */
+export function unwrapped(expr: Expr): Expr {
+  const inner = isWrapper(expr) ? expr.args[0] : undefined;
+  return inner ? unwrapped(inner) : expr;
+}
+
+/** The field that an expression hands on, bare or in wrappers. */
 export function fieldOf(expr: Expr | undefined): Field | undefined {
-  if (expr?.kind === 'column') return expr.field;
-  const keeps = expr?.kind === 'cast' || (expr?.kind === 'call' && keepsValues.has(expr.name));
-  return keeps ? fieldOf(expr.args[0]) : undefined;
+  const inner = expr && unwrapped(expr);
+  return inner?.kind === 'column' ? inner.field : undefined;
 }
 
 /** The fields one step upstream whose values this one carries. Empty at an origin. */

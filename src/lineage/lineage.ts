@@ -6,15 +6,16 @@ import type { Location } from '../diagnostics/problem.js';
 import { type Grammar, grammarFor } from '../dialects/grammars.js';
 import { bind, type Bound } from './bind.js';
 import { memo } from './field.js';
-import { type GeneratedModel, generatedModels } from './generated.js';
+import { type GeneratedModel, generatedModels, type RawColumn, rawColumns } from './contracted.js';
 import { sourceMap } from './jinja/source-map.js';
 import { refsIn } from './jinja/template.js';
-import { type ModelText, modelText, type ProjectFiles } from './model-text.js';
+import { modelFile, type ModelText, modelText, type ProjectFiles } from './model-text.js';
 import { isNamed, nodeRelation, parentNamed } from './node-relation.js';
 import { parseAll } from './parse/pool.js';
 import type { Parsed, ParseJob } from './parse/read-model.js';
 import { type Relation, unionByName, unknownRelation } from './relation.js';
 import type { Table } from './syntax.js';
+import { lineAndColumn } from './tokens.js';
 
 export interface LineageInput {
   readonly manifest: Manifest;
@@ -37,12 +38,19 @@ export class Lineage {
   readonly manifest: Manifest;
   readonly grammar: Grammar;
   readonly generated: ReadonlyMap<ManifestNode, GeneratedModel>;
+  readonly raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
   private readonly analyses = new Map<ManifestNode, Analysis>();
 
   constructor(private readonly input: LineageInput) {
     this.manifest = input.manifest;
     this.grammar = grammarFor(input.adapter ?? input.manifest.adapter);
     this.generated = generatedModels(input.manifest, input.grids);
+    this.raw = rawColumns(input.manifest, input.grids);
+  }
+
+  /** The node's file as messages show it. Unlike `text`, it reads nothing. */
+  file(node: ManifestNode): string {
+    return modelFile(node, this.input.files);
   }
 
   readonly text = memo((node: ManifestNode): ModelText => modelText(node, this.grammar, this.input.files));
@@ -95,15 +103,17 @@ export class Lineage {
       generated?.role === 'reconciled'
         ? generated.columns
         : this.input.catalog.get(node.id)?.map(({ name }) => name.toLowerCase());
-    return nodeRelation(node, analysis?.kind === 'analysed' ? analysis.output : undefined, listed);
+    return nodeRelation(node, {
+      query: analysis?.kind === 'analysed' ? analysis.output : undefined,
+      listed,
+      contracted: this.raw.get(node)?.map(({ name }) => name) ?? [],
+    });
   });
 
   /** Where an offset from the node's analysis lies in its file, or where the macro that made it is called. */
   locate(node: ManifestNode, at: number): Required<Location> {
     const { file, source } = this.text(node);
-    const before = source.slice(0, this.toSource(node)(at));
-    const lines = before.split('\n');
-    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    return { file, ...lineAndColumn(source, this.toSource(node)(at)) };
   }
 
   private readonly toSource = memo((node: ManifestNode) => {

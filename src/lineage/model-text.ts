@@ -15,9 +15,9 @@ export interface ModelText {
   readonly compiled?: string;
 }
 
-/** Where the project's files are. Without it, only the manifest is read. */
 export interface ProjectFiles {
-  readonly dir: string;
+  /** Without it, only the manifest is read. */
+  readonly dir?: string;
   readonly projectName?: string;
 }
 
@@ -25,10 +25,14 @@ export const ephemeralPrefix = '__dbt__cte__';
 
 const normal = (code: string): string => code.replaceAll('\r\n', '\n').trim();
 
+export const modelFile = (node: ManifestNode, files?: ProjectFiles): string =>
+  node.package === (files?.projectName ?? node.package)
+    ? node.path
+    : posix.join('dbt_packages', node.package, node.path);
+
 export function modelText(node: ManifestNode, grammar: Grammar, files?: ProjectFiles): ModelText {
-  const isOwn = node.package === (files?.projectName ?? node.package);
-  const file = isOwn ? node.path : posix.join('dbt_packages', node.package, node.path);
-  const path = files && file.endsWith('.sql') ? join(files.dir, file) : undefined;
+  const file = modelFile(node, files);
+  const path = files?.dir && file.endsWith('.sql') ? join(files.dir, file) : undefined;
   const onDisk = path && existsSync(path) ? readText(path, file) : node.rawCode;
   const source = node.kind === 'snapshot' ? snapshotBlock(onDisk, node.rawCode) : onDisk;
   const isCurrent = source === node.rawCode || normal(source) === normal(node.rawCode);

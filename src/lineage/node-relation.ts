@@ -4,9 +4,17 @@ import { type Field, memo } from './field.js';
 import { ephemeralPrefix } from './model-text.js';
 import { certainty, once, type Relation } from './relation.js';
 
-/** `query` is what the node's SQL selects. `listed` is every column, by the catalog or the contract. */
-export function nodeRelation(node: ManifestNode, query?: Relation, listed?: readonly string[]): Relation {
-  const declared = node.columns.map(({ name }) => name.toLowerCase());
+interface Knowledge {
+  /** What the node's SQL selects. */
+  readonly query?: Relation;
+  /** Every column, by the catalog or, for a reconciled model, by the contract. */
+  readonly listed?: readonly string[];
+  /** The columns that contracts read from it. */
+  readonly contracted: readonly string[];
+}
+
+export function nodeRelation(node: ManifestNode, { query, listed, contracted }: Knowledge): Relation {
+  const declared = [...node.columns.map(({ name }) => name.toLowerCase()), ...contracted];
   const known = once(() => new Set(listed ?? declared));
   const field = memo((name: string): Field => ({
     kind: 'stored',

@@ -9,6 +9,8 @@ export interface Column {
   readonly kind: 'column';
   readonly path: readonly string[];
   readonly at: number;
+  /** Set in the EXCLUDE or EXCEPT of a `*`, which names a column only to drop it. */
+  readonly isLeftOut?: boolean;
   /** Set when the model's names are bound. */
   field?: Field;
 }
@@ -51,6 +53,8 @@ export interface Call {
   readonly kind: 'call';
   readonly name: string;
   readonly args: readonly Expr[];
+  /** Its FILTER, which is among the `modifiers` too. */
+  readonly filter?: Expr;
   /** What its FILTER, ORDER BY and OVER read. */
   readonly modifiers?: readonly Expr[];
 }

@@ -52,3 +52,8 @@ export function elseOffset(sql: string, grammar: Grammar, at: number): number {
 /** The text with `start` to `end` written over, so that every offset stays as it was. */
 export const overwrite = (sql: string, start: number, end: number, text = ''): string =>
   sql.slice(0, start) + text.padEnd(end - start) + sql.slice(end);
+
+export function lineAndColumn(text: string, offset: number): { line: number; column: number } {
+  const lines = text.slice(0, offset).split('\n');
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}

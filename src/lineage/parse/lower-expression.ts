@@ -174,9 +174,10 @@ function lowerCase(ast: AstCase, context: Lowering): Expr {
 function lowerFunction(ast: AstFunction, context: Lowering): Expr {
   const ident = ast.name.at(-1)?.Identifier;
   const args = expressionsIn(ast.args.List?.args ?? ast.args, context);
-  const modifiers = expressionsIn([ast.args.List?.clauses, ast.filter, ast.over, ast.within_group], context);
+  const filter = expressionsIn(ast.filter, context);
+  const modifiers = expressionsIn([ast.args.List?.clauses, ast.over, ast.within_group], context, [...filter]);
   const name = ident ? nameOf(ident) : '';
-  if (modifiers.length > 0 || !ident) return { kind: 'call', name, args, modifiers };
+  if (modifiers.length > 0 || !ident) return { kind: 'call', name, args, filter: filter[0], modifiers };
   return namedFunction(name, args, context.offset(ident.span.start));
 }
 

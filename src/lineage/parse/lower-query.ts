@@ -101,7 +101,10 @@ function lowerStar(ast: AstStar, qualifier: string[], context: Lowering, exclude
     kind: 'star',
     at: context.offset(ast.wildcard_token.span.start),
     qualifier,
-    except: identsIn([ast.opt_exclude, ast.opt_except, exclude]).map((ident) => column([ident], context)),
+    except: identsIn([ast.opt_exclude, ast.opt_except, exclude]).map((ident) => ({
+      ...column([ident], context),
+      isLeftOut: true,
+    })),
     replace: (ast.opt_replace?.items ?? []).map(({ expr, column_name }) => ({
       kind: 'item',
       expr: lowerExpr(expr, context),
@@ -162,7 +165,10 @@ function lowerFrom(ast: AstTable, context: Lowering): From[] {
 function lowerTable(kind: string, fields: AstTable[string], context: Lowering): Table {
   if (fields.subquery) return { kind: 'query', query: lowerQuery(fields.subquery, context) };
   if (fields.table) {
-    const args = expressionsIn({ ...fields, table: undefined, value: undefined }, context);
+    const args = expressionsIn(
+      { ...fields, table: undefined, value: undefined, value_source: undefined },
+      context,
+    );
     return { kind: 'pivot', from: lowerFrom(fields.table, context), args };
   }
   if (kind !== 'Table' || fields.args) return { kind: 'function', args: expressionsIn(fields, context) };

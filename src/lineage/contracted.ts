@@ -1,5 +1,6 @@
-import { hasLabel } from '../contract/cells.js';
-import type { Grid } from '../contract/grid.js';
+// The manifest's nodes that contracts speak of.
+import { hasLabel, recordedCells } from '../contract/cells.js';
+import type { Column, Grid } from '../contract/grid.js';
 import { labelName, modelNames, stateName } from '../contract/names.js';
 import { findNode, type Manifest, type ManifestNode } from '../dbt/manifest.js';
 
@@ -31,4 +32,27 @@ export function generatedModels(
     }
   }
   return models;
+}
+
+/** A physical column of a contract's relation, and the contract's column that reads it in some era. */
+export interface RawColumn {
+  /** In lower case. */
+  readonly name: string;
+  readonly grid: Grid;
+  readonly column: Column;
+}
+
+export function rawColumns(manifest: Manifest, grids: readonly Grid[]): Map<ManifestNode, RawColumn[]> {
+  const tables = new Map<ManifestNode, RawColumn[]>();
+  for (const grid of grids) {
+    const node = findNode(manifest, grid.relation);
+    const columns = grid.columns.flatMap((column) => {
+      const names = recordedCells(column).flatMap(({ source, era }) =>
+        source.kind === 'column' && !era.relation ? [source.column.toLowerCase()] : [],
+      );
+      return [...new Set(names)].map((name) => ({ name, grid, column }));
+    });
+    if (node) tables.set(node, [...(tables.get(node) ?? []), ...columns]);
+  }
+  return tables;
 }

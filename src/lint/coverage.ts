@@ -1,0 +1,75 @@
+// What the lint could not see. None of it may pass for clean.
+import type { ManifestNode } from '../dbt/manifest.js';
+import type { Field } from '../lineage/field.js';
+import type { Lineage } from '../lineage/lineage.js';
+import { mayHoldSite } from '../lineage/site-words.js';
+import { unseenMacroCalls } from '../lineage/uses.js';
+import type { Linted } from './rule.js';
+
+export interface Coverage {
+  readonly models: number;
+  readonly analysed: number;
+  /** How many were read from their Jinja. */
+  readonly uncompiled: number;
+  /** The macro calls in those, whose SQL was not seen. */
+  readonly unseen_macro_calls: number;
+  readonly unanalysed: readonly { readonly model: string; readonly reason: string }[];
+  /** Columns under a default whose lineage breaks off, so that a declaration upstream would be missed. */
+  readonly unresolved: readonly {
+    readonly model: string;
+    readonly column: string;
+    readonly reason: string;
+  }[];
+}
+
+/** Whether any rule could find something in it. Others need no parsing. */
+export function needsRules(lineage: Lineage, node: ManifestNode): boolean {
+  const { compiled, source } = lineage.text(node);
+  return mayHoldSite(compiled ?? source) || lineage.parents(node).some((parent) => lineage.raw.has(parent));
+}
+
+/** `nodes` holds the `models`, and the `sql` of contracts. */
+export function coverageOf(
+  lineage: Lineage,
+  models: readonly ManifestNode[],
+  nodes: readonly ManifestNode[],
+  linted: readonly Linted[],
+): Coverage {
+  const failures = new Map(
+    nodes.flatMap((node) => {
+      const reason = failure(lineage, node);
+      return reason === undefined ? [] : [[node, reason] as const];
+    }),
+  );
+  const uncompiled = models.filter((node) => node.language === 'sql' && !lineage.text(node).compiled);
+  return {
+    models: models.length,
+    analysed: models.filter((node) => !failures.has(node)).length,
+    uncompiled: uncompiled.length,
+    unseen_macro_calls: uncompiled.reduce((sum, node) => sum + unseenMacroCalls(lineage, node), 0),
+    unanalysed: [...failures].map(([node, reason]) => ({ model: node.id, reason })),
+    unresolved: linted.flatMap(unresolvedIn),
+  };
+}
+
+function failure(lineage: Lineage, node: ManifestNode): string | undefined {
+  if (node.language !== 'sql') return `it is written in ${node.language}, not SQL`;
+  const analysis = lineage.analysis(node);
+  return analysis?.kind === 'unanalysed' && needsRules(lineage, node) ? analysis.reason : undefined;
+}
+
+function unresolvedIn({ node, cases, coalesces, evidence }: Linted): Coverage['unresolved'] {
+  const whyBroken = (origin: Field) => {
+    if (origin.kind === 'unresolved') return origin.reason;
+    const isUnread = origin.kind === 'stored' && evidence.lineage.hasSql(origin.node) && !origin.definition;
+    return isUnread ? `it comes from ${origin.node.name}, which could not be analysed` : undefined;
+  };
+  const sites = [...cases.filter(({ test, otherwise }) => test && otherwise), ...coalesces];
+  const entries = sites.flatMap(({ field, facts }) => {
+    const reason = facts.category ? undefined : evidence.origins(field).map(whyBroken).find(Boolean);
+    return reason === undefined
+      ? []
+      : [[field.name, { model: node.id, column: field.name, reason }] as const];
+  });
+  return [...new Map(entries).values()];
+}

@@ -1,0 +1,69 @@
+import type { Grid } from '../contract/grid.js';
+import type { ManifestNode } from '../dbt/manifest.js';
+import type { Workspace } from '../dbt/project.js';
+import type { Lineage } from '../lineage/lineage.js';
+import { checkTarget, type LintFinding } from './check-target.js';
+import { type Coverage, coverageOf, needsRules } from './coverage.js';
+import { Evidence } from './evidence.js';
+import type { Linted } from './rule.js';
+import { needsComparisons } from './rules/categorical-coalesce.js';
+import { caseSites, coalesceSites } from './sites.js';
+import { contractTarget, modelTarget, type Piece, type Target } from './targets.js';
+
+/** What to lint. Whatever these are built from is read too, for its declarations. */
+export interface Selection {
+  readonly models: readonly ManifestNode[];
+  readonly contracts: readonly Grid[];
+}
+
+export interface LintResult {
+  /** By file, then position. */
+  readonly findings: readonly LintFinding[];
+  /** How many more were silenced by comments. */
+  readonly ignored: number;
+  readonly coverage: Coverage;
+  readonly targets: readonly Target[];
+}
+
+export async function lint(
+  lineage: Lineage,
+  selection: Selection,
+  { dir, settings }: Workspace,
+): Promise<LintResult> {
+  const targets = [
+    ...selection.models.map((node) => modelTarget(lineage, node)),
+    ...selection.contracts.map((grid) => contractTarget(lineage, grid, dir)),
+  ];
+  const pieces = targets.flatMap((target) => target.pieces);
+  const needed = pieces.filter(({ node }) => needsRules(lineage, node));
+  await lineage.load(needed.map(({ node }) => node));
+
+  const evidence = new Evidence(lineage, settings);
+  const linted = new Map(needed.flatMap((piece) => findSites(piece, evidence)));
+  await evidence.comparisons.gather(
+    [...linted.values()].flatMap(({ node, coalesces }) =>
+      coalesces.filter(needsComparisons).map(({ field }) => ({ node, field })),
+    ),
+  );
+
+  const checked = targets.map((target) => checkTarget(target, { lineage, settings: settings.lint, linted }));
+  const nodes = pieces.map(({ node }) => node);
+  return {
+    findings: checked.flatMap(({ findings }) => findings).sort(byPosition),
+    ignored: checked.reduce((sum, { ignored }) => sum + ignored, 0),
+    coverage: coverageOf(lineage, selection.models, nodes, [...linted.values()]),
+    targets,
+  };
+}
+
+function findSites(piece: Piece, evidence: Evidence): [Piece, Linted][] {
+  const { node, cell } = piece;
+  const analysis = evidence.lineage.analysis(node);
+  if (analysis?.kind !== 'analysed') return [];
+  const cases = caseSites(analysis.places, evidence, cell);
+  const coalesces = coalesceSites(analysis.places, evidence, cell);
+  return [[piece, { ...analysis, node, cell, cases, coalesces, evidence }]];
+}
+
+const byPosition = (a: LintFinding, b: LintFinding): number =>
+  a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;

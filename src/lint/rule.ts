@@ -1,0 +1,38 @@
+import type { Cell } from '../contract/grid.js';
+import type { ManifestNode } from '../dbt/manifest.js';
+import type { RuleSummary, Severity } from '../diagnostics/finding.js';
+import type { Bound } from '../lineage/bind.js';
+import type { Evidence } from './evidence.js';
+import type { CaseSite, CoalesceSite } from './sites.js';
+
+/** One model, or one `sql` of a contract, as the rules see it. */
+export interface Linted extends Bound {
+  readonly node: ManifestNode;
+  /** Set for a contract's `sql`. */
+  readonly cell?: Cell;
+  readonly cases: readonly CaseSite[];
+  readonly coalesces: readonly CoalesceSite[];
+  readonly evidence: Evidence;
+}
+
+export interface Report {
+  /** An offset in the SQL that was parsed. */
+  readonly at: number;
+  /** Set when `at` is a CASE, and the finding belongs on its ELSE. */
+  readonly onElse?: boolean;
+  /** Where it is not the rule's. */
+  readonly severity?: Severity;
+  /** Set for a note that rests on less than the others, to be shown after them. */
+  readonly isWeak?: boolean;
+  readonly subject: string;
+  readonly message: string;
+  /** Where it is not the rule's `repair`. */
+  readonly help?: string;
+}
+
+export interface Rule extends RuleSummary {
+  /** For the docs: what it fires on, and what it leaves alone. */
+  readonly fires: readonly string[];
+  readonly quiet: readonly string[];
+  readonly check: (linted: Linted) => Iterable<Report>;
+}

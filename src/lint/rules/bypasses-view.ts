@@ -1,0 +1,66 @@
+import { isEraDependent } from '../../contract/cells.js';
+import { modelNames } from '../../contract/names.js';
+import { descendants } from '../../dbt/manifest.js';
+import { listed } from '../../diagnostics/words.js';
+import type { RawColumn } from '../../lineage/contracted.js';
+import { carriedFrom, type Field } from '../../lineage/field.js';
+import { isColumn } from '../../lineage/uses.js';
+import type { Linted, Report, Rule } from '../rule.js';
+
+export const bypassesView: Rule = {
+  id: 'bypasses-view',
+  severity: 'warning',
+  summary: 'A model reads an era-dependent column from the raw relation.',
+  harm: 'The raw column means different things in different eras, or is absent from some. Read directly, it mixes them, and the tests on the reconciled model do not stand in the way.',
+  repair: 'Read the column from the reconciled model.',
+  fires: [
+    'The first place where a model names such a column of the raw relation.',
+    'A `*` that hands such columns on to the output of the model.',
+  ],
+  quiet: ['Columns that every era records alike.', 'A model that the reconciled model is itself built from.'],
+  *check(linted) {
+    const { node, cell, places, stars, output, evidence } = linted;
+    for (const parent of cell ? [] : evidence.lineage.parents(node)) {
+      const raw = evidence.lineage.raw.get(parent)?.filter(({ column }) => isEraDependent(column)) ?? [];
+      if (raw.length === 0 || feedsView(linted)) continue;
+      const starred: RawColumn[] = [];
+      for (const one of raw) {
+        const stored = evidence.lineage.relation(parent).find(one.name)?.field;
+        const named = places.find(
+          (place) => isColumn(place) && !place.expr.isLeftOut && isUnnamed(place.expr.field, stored),
+        );
+        if (named && isColumn(named)) yield report(named.expr.at, [one], one.name);
+        else if (isUnnamed(output.find(one.name)?.field, stored)) starred.push(one);
+      }
+      const star = stars.find(({ relation }) => relation.starred.has(parent));
+      if (star && starred.length > 0) yield report(star.at, starred, `* from ${parent.name}`);
+    }
+  },
+};
+
+/** Whether a field is the stored one, handed on by nothing but `*` inside this model. */
+const isUnnamed = (field: Field | undefined, stored: Field | undefined): boolean =>
+  field !== undefined &&
+  (field === stored ||
+    (field.kind !== 'computed' &&
+      field.kind !== 'stored' &&
+      carriedFrom(field).some((input) => isUnnamed(input, stored))));
+
+/** Such a model, which may compute the metadata table, cannot read the view without a cycle. */
+function feedsView({ node, evidence: { lineage } }: Linted): boolean {
+  const views = descendants(lineage.manifest, node.id).flatMap((child) => lineage.generated.get(child) ?? []);
+  return lineage
+    .parents(node)
+    .some((parent) => lineage.raw.get(parent)?.some(({ grid }) => views.some((view) => view.grid === grid)));
+}
+
+function report(at: number, columns: readonly RawColumn[], subject: string): Report {
+  const unique = (names: string[]) => listed([...new Set(names)]);
+  const views = unique(columns.map(({ grid }) => modelNames(grid.name).reconciled));
+  return {
+    at,
+    subject,
+    message: `This reads ${unique(columns.map(({ name }) => name))} from the raw table, where the reading depends on the era.`,
+    help: `Select ${unique(columns.map(({ column }) => column.name))} from ${views}.`,
+  };
+}

@@ -1,0 +1,73 @@
+import { unrecordedEras } from '../../contract/cells.js';
+import { fieldsIn } from '../../lineage/field.js';
+import type { Evidence } from '../evidence.js';
+import { isAmong } from '../placeholder.js';
+import type { Report, Rule } from '../rule.js';
+import { type CoalesceSite, isInKey, outside } from '../sites.js';
+import { subjectOf, valuesText, valueText } from '../wording.js';
+
+export const categoricalCoalesce: Rule = {
+  id: 'categorical-coalesce',
+  severity: 'error',
+  summary: 'A COALESCE fills a missing category with a real one.',
+  harm: 'Rows with no value are counted as rows that had the default, and no reader can tell them apart again. If the column stops arriving, every row takes the default and every test passes.',
+  repair: "Keep the null, or use a default that claims nothing, such as 'unknown'.",
+  fires: [],
+  quiet: [],
+  *check({ coalesces, evidence }) {
+    const replaced = new Set(coalesces.flatMap(({ place, unrecorded }) => (unrecorded ? [place] : [])));
+    for (const site of coalesces) {
+      const report = replaced.has(site.place) || isQuiet(site) ? undefined : judge(site, evidence);
+      if (report) yield report;
+    }
+  },
+};
+
+const comparisons = new Set(['=', '<>', '<', '<=', '>', '>=', 'in', 'like', 'between', 'is distinct from']);
+
+function isQuiet({ place, field, facts, fallback }: CoalesceSite): boolean {
+  const outer = outside(place)?.expr;
+  const isCompared =
+    (outer?.kind === 'call' && comparisons.has(outer.name)) ||
+    (outer?.kind === 'case' && outer.operand !== undefined && fieldsIn(outer.operand).includes(field));
+  // A filter on `__state` or `era` shows that the author has thought about the nulls.
+  const gapsLeftOut = facts.contracted.some(({ column }) => unrecordedEras(column).length > 0);
+  return isInKey(place) || gapsLeftOut || (isCompared && !isAmong(fallback.value, facts.category?.values));
+}
+
+/** Whether judging it needs the strings that the project compares its column with. */
+export const needsComparisons = (site: CoalesceSite): boolean =>
+  site.fallback.type === 'string' && !site.facts.category && !site.unrecorded && !isQuiet(site);
+
+const categoryName =
+  /(^|_)(status|state|type|kind|category|segment|tier|stage|channel|method|class|plan|level|source|medium|reason|role|gender|priority)$/;
+
+function judge(site: CoalesceSite, evidence: Evidence): Report | undefined {
+  const { place, field, fallback } = site;
+  const { category } = site.facts;
+  const isPlaceholder = evidence.isPlaceholder(fallback, category?.values);
+  const answer = valueText(fallback);
+  const report = { at: place.expr.at, subject: subjectOf(site, `default ${answer}`) };
+  const harm = `A missing ${field.name} becomes ${answer}`;
+  if (category) {
+    const real = isAmong(fallback.value, category.values) ? ', one of its real values' : '';
+    const message = `${harm}${real}. It is categorical (by ${category.by}).`;
+    return { ...report, message, ...(isPlaceholder && { severity: 'note', isWeak: true, help: harmless }) };
+  }
+  if (fallback.type !== 'string') return undefined;
+  const sets = [
+    { how: 'built from', values: evidence.builtFrom(field) },
+    { how: 'compared with', values: evidence.comparisons.of(field) },
+  ].filter(({ values }) => new Set(values).size > 1);
+  const real = sets.find(({ values }) => isAmong(fallback.value, values));
+  const { how, values } = real ?? sets[0] ?? {};
+  if (!values && !categoryName.test(field.name)) return undefined;
+  const because = values ? `It is ${how} ${valuesText(values)}.` : 'Its name suggests a category.';
+  if (real && !isPlaceholder) {
+    return { ...report, severity: 'warning', message: `${harm}, one of its real values. ${because}` };
+  }
+  const help = isPlaceholder ? harmless : undefined;
+  return { ...report, severity: 'note', isWeak: isPlaceholder, message: `${harm}. ${because}`, help };
+}
+
+const harmless = 'This default claims nothing. Check that no real value is spelled the same.';

@@ -1,0 +1,56 @@
+import { isWrapper } from '../../lineage/field.js';
+import { children, conditions, type Expr } from '../../lineage/syntax.js';
+import { isAmong } from '../placeholder.js';
+import type { Rule } from '../rule.js';
+import { type CaseSite, isMapping, unmatchedValues } from '../sites.js';
+import { subjectOf, valuesText } from '../wording.js';
+
+export const incompleteCase: Rule = {
+  id: 'incomplete-case',
+  severity: 'warning',
+  summary: 'A CASE with no ELSE misses an accepted value, or names one that is not accepted.',
+  harm: 'Rows with a value that no branch names become null, and drop out of whatever groups or filters by the result. A branch for a value that cannot occur is usually a misspelling.',
+  repair:
+    'Give each accepted value a WHEN, with "then null" where null is meant, and correct or remove the others.',
+  fires: ['A CASE with two branches or more and no ELSE, that compares one declared column with literals.'],
+  quiet: [
+    'A CASE inside an aggregate.',
+    'Values that a WHERE has removed, here or upstream.',
+    'A column whose accepted values are not all known: one declared by a glob, or by a test with Jinja or a `where`.',
+  ],
+  *check({ cases }) {
+    for (const site of cases) {
+      const { place, field, facts } = site;
+      if (!isMapping(site) || place.expr.otherwise || !facts.category?.arriving) continue;
+      const [missed, strange] = [unmatchedValues(site), strangeValues(site)];
+      const faults = [
+        ...(missed.length > 0 ? [`has no branch for ${valuesText(missed)}, which become null`] : []),
+        ...(strange.length > 0
+          ? [`names ${valuesText(strange)}, which ${facts.category.by} does not accept`]
+          : []),
+      ];
+      if (faults.length === 0) continue;
+      yield {
+        at: place.expr.at,
+        // A value that is accepted later must not hide behind the baseline.
+        subject: subjectOf(site, JSON.stringify([...missed, ...strange].sort())),
+        message: `This mapping of ${field.name} ${faults.join(', and ')}.`,
+      };
+    }
+  },
+};
+
+const changesCase = (expr: Expr): boolean =>
+  (expr.kind === 'call' && isWrapper(expr)) || children(expr).some(changesCase);
+
+function strangeValues({ place, test, facts }: CaseSite): string[] {
+  const accepted = facts.category?.values ?? [];
+  const ignoresCase = conditions(place.expr).some(changesCase);
+  return (test?.literals ?? [])
+    .filter(({ type, value }) =>
+      type === 'number'
+        ? !accepted.some((other) => Number(other) === Number(value))
+        : !(ignoresCase ? isAmong(value, accepted) : accepted.includes(value)),
+    )
+    .map(({ value }) => value);
+}
