@@ -1,1 +1,75 @@
-export type Rewriting = object;
+// How a warehouse compares values, fingerprints them and replaces a range of rows.
+import type { ColumnType } from '../contract/column-type.js';
+import type { TypeFamily } from './profiling.js';
+
+export interface StoredType {
+  /** The warehouse's own spelling. */
+  readonly nativeType: string;
+  readonly type: ColumnType;
+  readonly family: TypeFamily;
+}
+
+/** Every name is quoted. `columns` is a list with commas, and `range` a condition. */
+export interface Swap {
+  readonly table: string;
+  readonly source: string;
+  readonly columns: string;
+  readonly range: string;
+}
+
+/** What makes it safe for erawise to run a swap itself. `table` is a quoted name, and `literal` that name as a string. */
+export interface Guard {
+  /** The first statements of the transaction. */
+  readonly begin: readonly string[];
+  /** A query with a row, and in it `reason`, for each reason not to write to the table now. It never waits. */
+  readonly objections?: (literal: string) => string;
+  /** Keeps other writers out until the transaction ends, and lets readers in. */
+  readonly lock: (table: string) => readonly string[];
+}
+
+export interface Rewriting {
+  /** Whether `Amount` and `amount`, both quoted, are one column. */
+  readonly ignoresCase: boolean;
+  /**
+   * A value in a form that GROUP BY, MIN, MAX, IS DISTINCT FROM and `asText` accept, and that is equal only for
+   * the same value, whatever the collation. Numbers, dates and timestamps keep their type.
+   */
+  readonly comparable: (value: string, type: StoredType) => string;
+  /** A number as text, with no zeros after its last digit. */
+  readonly numberText: (value: string) => string;
+  /** The sum of a number or float column. It should neither overflow nor depend on the order of rows. */
+  readonly total: (value: string, type: StoredType) => string;
+  /**
+   * A value as text, and null as null. Stored fingerprints are made from it, so it must not depend on a session's
+   * settings or the engine's version, and can never change.
+   */
+  readonly canonical: (value: string, type: StoredType) => string;
+  /** The MD5 of a text's UTF-8 bytes, in lower-case hexadecimal. */
+  readonly md5: (text: string) => string;
+  /** The first 15 hexadecimal digits of a text, as an exact number whose SUM does not overflow. */
+  readonly hexNumber: (hex: string) => string;
+  /** The statements that put the rows of `source` in place of a range. */
+  readonly swap: (swap: Swap) => readonly string[];
+  /** Statements made into one transaction, for a person to run. Unchanged where there are no transactions. */
+  readonly atomically: (statements: readonly string[]) => readonly string[];
+  /** What follows `alter table NAME`, to give a column another type. */
+  readonly retype: (column: string, nativeType: string) => string;
+  /** Absent: erawise writes a swap to a file, for a person to run. */
+  readonly guard?: Guard;
+}
+
+/** The text of a number, less the zeros at the end of its fraction. */
+export const withoutTrailingZeros = (text: string): string =>
+  `case when ${text} like '%.%' and lower(${text}) not like '%e%' then rtrim(rtrim(${text}, '0'), '.') else ${text} end`;
+
+export const standardRewriting = {
+  ignoresCase: true,
+  total: (value) => `sum(${value})`,
+  md5: (text) => `md5(${text})`,
+  swap: ({ table, source, columns, range }) => [
+    `delete from ${table} where ${range}`,
+    `insert into ${table} (${columns}) select ${columns} from ${source}`,
+  ],
+  atomically: (statements) => ['begin', ...statements, 'commit'],
+  retype: (column, nativeType) => `alter column ${column} type ${nativeType}`,
+} satisfies Partial<Rewriting>;

@@ -1,3 +1,21 @@
-import type { Rewriting } from '../rewriting.js';
+import { type Rewriting, standardRewriting } from '../rewriting.js';
+import { canonical, numberText } from './canonical.js';
 
-export const rewriting: Rewriting = {};
+export const rewriting: Rewriting = {
+  ...standardRewriting,
+  comparable(value, { nativeType, family }) {
+    if (['number', 'float', 'date', 'timestamp', 'boolean'].includes(family)) return value;
+    // Casting a nested value to text can hide a difference, but its own equality takes a month for 30 days.
+    const isNested = /^(STRUCT|MAP|UNION)\(|\]$/i.test(nativeType) && !/\bINTERVAL\b/i.test(nativeType);
+    return isNested ? value : `(cast(${value} as text) collate "binary")`;
+  },
+  numberText,
+  total(value, { nativeType, family }) {
+    if (family === 'float') return `sum(${value} order by ${value})`;
+    return /HUGEINT/i.test(nativeType) ? `sum(cast(${value} as bignum))` : `sum(${value})`;
+  },
+  canonical: (value, { nativeType }) => canonical(value, nativeType),
+  hexNumber: (hex) => `cast('0x' || substr(${hex}, 1, 15) as bigint)`,
+  // A database file has one writer, so there is nobody to lock out.
+  guard: { begin: [], lock: () => [] },
+};
