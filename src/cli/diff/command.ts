@@ -1,3 +1,17 @@
 import type { Command } from 'commander';
+import { formatOption, subcommand, withPartition, withRange, withWarehouse } from '../options.js';
+import { withColumns, withExactness } from './options.js';
+import type { DiffFlags } from './run.js';
 
-export const registerDiff: (program: Command) => void = () => undefined;
+export function registerDiff(program: Command): void {
+  const command = subcommand(
+    program,
+    'diff <published> <candidate>',
+    'compare two tables, exactly and in the warehouse',
+  );
+  withWarehouse(withExactness(withColumns(withRange(withPartition(command)))))
+    .addOption(formatOption())
+    .action(async (published: string, candidate: string, flags: DiffFlags) => {
+      await (await import('./run.js')).runDiff(published, candidate, flags);
+    });
+}

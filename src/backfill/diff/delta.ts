@@ -1,0 +1,103 @@
+// The rows that differ. Both sides go through one GROUP BY: a join would lose null keys, EXCEPT would miss
+// duplicates, and a hash could collide.
+import { partitionRange, partitionValue } from '../../checks/partition.js';
+import { readPartitionValue } from '../../contract/partition-value.js';
+import type { Row } from '../../warehouse/warehouse.js';
+import { inPartitionOrder, partitionText } from '../side.js';
+import { comparedText, comparedValue, type Comparison, onEachSide, type SideName } from './comparison.js';
+import type { Sides } from './diff-result.js';
+
+export interface Unmatched {
+  readonly partition: string | null;
+  readonly unmatched: Sides<number>;
+  /** The rows that the other side holds exactly twice as often. */
+  readonly twinned: Sides<number>;
+}
+
+/**
+ * A CTE named `delta`, with a row for each distinct row that the two sides do not hold equally often:
+ * `part`, the columns by alias, and how often each side holds it, `p` and `c`. `only` limits the rows read.
+ */
+export function deltaCte(comparison: Comparison, only = '1 = 1'): string {
+  const { dialect, columns } = comparison;
+  const part = partitionGrouping(comparison);
+  const select = (side: SideName, tags: string) => {
+    const values = columns.map((column) => `${comparedValue(dialect, column, side)} as ${column.alias}`);
+    const { table, range } = comparison[side];
+    return `select ${[...part.extra(side), ...values].join(', ')}, ${tags} from ${table.sql} where ${range} and ${only}`;
+  };
+  const aliases = columns.map(({ alias }) => alias);
+  return `delta as (
+    select ${[`${part.text} as part`, ...aliases].join(', ')}, count(*) - sum(tag) as p, sum(tag) as c
+    from (${select('published', '0 as tag')} union all ${select('candidate', '1 as tag')}) tagged
+    group by ${[...new Set([part.alias, ...aliases])].join(', ')}
+    having count(*) <> 2 * sum(tag))`;
+}
+
+/** Writing the partition as text costs less after the GROUP BY, where only the rows that differ are left. */
+function partitionGrouping(comparison: Comparison) {
+  const { dialect, published } = comparison;
+  const column = partitionColumnOf(comparison);
+  if (column && !published.partition.grain) {
+    return { alias: column.alias, text: comparedText(dialect, column, column.alias), extra: () => [] };
+  }
+  const value = (side: SideName) =>
+    column ? partitionValue(dialect, comparison[side].partition) : partitionText(dialect, comparison[side]);
+  const text = column ? dialect.asText('bucket') : 'bucket';
+  return { alias: 'bucket', text, extra: (side: SideName) => [`${value(side)} as bucket`] };
+}
+
+/** Undefined unless both sides store it alike. */
+const partitionColumnOf = ({ columns, published }: Comparison) =>
+  columns.find(({ name, isRetyped }) => name === published.partition.column && !isRetyped);
+
+export const unmatchedQuery = (
+  comparison: Comparison,
+  only?: string,
+): string => `with ${deltaCte(comparison, only)}
+  select part,
+    sum(case when p > c then p - c else 0 end) as published,
+    sum(case when c > p then c - p else 0 end) as candidate,
+    sum(case when c = 2 * p then p else 0 end) as published_twinned,
+    sum(case when p = 2 * c then c else 0 end) as candidate_twinned
+  from delta group by part`;
+
+export const readUnmatched = (rows: readonly Row[]): Unmatched[] =>
+  rows
+    .map((row) => ({
+      partition: row.part ?? null,
+      unmatched: onEachSide((side) => Number(row[side])),
+      twinned: onEachSide((side) => Number(row[`${side}_twinned`])),
+    }))
+    .sort((a, b) => inPartitionOrder(a.partition, b.partition));
+
+const mostRanges = 32;
+
+/** A condition that prunes, and keeps at least these partitions, which are in order. Undefined if none is safe. */
+export function narrowedTo(
+  comparison: Comparison,
+  partitions: readonly (string | null)[],
+): string | undefined {
+  const { dialect } = comparison;
+  const { partition } = comparison.published;
+  const family = partitionColumnOf(comparison)?.published.family;
+  const values = partitions.filter((value) => value !== null);
+  const isPlain = (value: string) =>
+    /^[\w :-]+$/.test(value) && readPartitionValue(partition, value) === value;
+  if (!family || values.length < partitions.length || !values.every(isPlain)) return undefined;
+  const within = (first?: string, last?: string) =>
+    `(${partitionRange(dialect, partition, { first, last }).join(' and ')})`;
+  if (values.length <= mostRanges) return `(${values.map((value) => within(value, value)).join(' or ')})`;
+  // Only dates and times are sure to sort here as they do in the warehouse.
+  return family === 'date' || family === 'timestamp' ? within(values[0], values.at(-1)) : undefined;
+}
+
+/** Postgres allows 1,664 items in a select list, so a wide table is summarised some columns at a time. */
+export function inBatches<T>(items: readonly T[], size = 150): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
+export const sumOf = <T>(items: readonly T[], count: (item: T) => number): number =>
+  items.reduce((sum, item) => sum + count(item), 0);
