@@ -1,6 +1,6 @@
 // One pass over the rows gives figures by partition. All the rest is decided on those few rows.
 import { groupBy } from '../contract/cells.js';
-import { allOf, anyOf, type Branch, caseOf, nested, select, type Step } from '../dialects/layout.js';
+import { allOf, anyOf, type Branch, caseOf, isIn, nested, select, type Step } from '../dialects/layout.js';
 import {
   type Check,
   type Measure,
@@ -117,7 +117,12 @@ export function verdictSteps(
     const groups = groupBy(all, sqlOf);
     return caseOf(
       groups.map((alike): Branch => [
-        groups.length > 1 ? `verdict in (${alike.map(({ number }) => number).join(', ')})` : 'true',
+        groups.length > 1
+          ? isIn(
+              'verdict',
+              alike.map(({ number }) => number),
+            )
+          : 'true',
         sqlOf(alike[0]),
       ]),
     );
@@ -160,9 +165,9 @@ function levelsStep({ dialect }: TableContext, figures: readonly Figures[]): Ste
   const measures = figures.flatMap((figure) => figure.measures);
   const filters = [...new Set(measures.map(({ counts }) => counts))];
   const totals = measures.map(({ name, aggregate, of, counts }) => {
-    const counted = caseOf([
-      [filters.length > 1 ? counts : 'true', aggregate === 'distinct' ? of : `by_partition.${name}`],
-    ]);
+    const figure = aggregate === 'distinct' ? of : `by_partition.${name}`;
+    const counted =
+      filters.length === 1 || counts === 'true' ? figure : `case when ${counts} then ${figure} end`;
     if (aggregate === 'distinct') return `count(distinct ${counted}) as ${name}`;
     const total = `${aggregate === 'min' ? 'min' : 'sum'}(${counted})`;
     return `${aggregate === 'count' ? `cast(${total} as ${dialect.typeName({ kind: 'bigint' })})` : total} as ${name}`;

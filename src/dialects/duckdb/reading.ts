@@ -1,6 +1,6 @@
 import { type ColumnType, exactDigits, isNumber } from '../../contract/column-type.js';
 import { plainDecimal, splitDecimal } from '../../contract/decimal.js';
-import { parseExact } from '../exact.js';
+import { limitsOf, parseExact } from '../exact.js';
 import { allOf, type Branch, caseOf } from '../layout.js';
 import { clock, dateShape, longestNumber, midnight, number, offset, padded } from '../patterns.js';
 import type { Reading } from '../reading.js';
@@ -21,11 +21,18 @@ function shifted(text: string, power: number): string {
 const significantDigits = (text: string): string =>
   `trim(regexp_replace(${text}, '[eE].*|[^0-9]', '', 'g'), '0')`;
 
-/** try_cast rounds, so its result counts only if it has the digits of the text. */
+/**
+ * try_cast rounds, so its result counts only if it has the digits of the text. With an exponent it also misjudges
+ * what fits the type, so it casts to the widest one first.
+ */
 function toNumeric(text: string, power: number, type: Extract<ColumnType, { kind: 'numeric' }>): string {
-  const cast = `try_cast(${shifted(text, power)} as ${syntax.typeName(type)})`;
-  const sameDigits = `${significantDigits(text)}\n    = ${significantDigits(syntax.asText(cast))}`;
-  return caseOf([...shortNumber(text, power, type), [allOf([isNumberText(text), sameDigits]), cast]]);
+  const wide = `try_cast(${shifted(text, power)} as ${syntax.typeName({ ...type, precision: 38 })})`;
+  const sameDigits = `${significantDigits(text)}\n    = ${significantDigits(syntax.asText(wide))}`;
+  const fits = type.precision < 38 ? 'true' : `abs(${wide}) <= ${limitsOf(type)[1]}`;
+  return caseOf([
+    ...shortNumber(text, power, type),
+    [allOf([isNumberText(text), sameDigits, fits]), `try_cast(${wide} as ${syntax.typeName(type)})`],
+  ]);
 }
 
 /** Nearly every value is short and plain. A decimal of up to 18 digits parses it many times faster than a wider one. */

@@ -1,0 +1,17 @@
+// The suite that every dialect passes. Beside `dialect` and `open`, an engine has `nestedTables`, and may have:
+// `samples` and `scenarios`, to do less where queries are slow; `rowsSql(names, cells)`, where there is no VALUES;
+// `oddName`, the oddest column name that it allows; `needsPartitionType`, where literals are not coerced.
+import { describe } from 'vitest';
+import { checkSuite } from './checks.js';
+import { conversionSuite } from './conversion.js';
+import { guaranteeSuite } from './guarantees.js';
+import { lawSuite } from './laws.js';
+import { viewSuite } from './views.js';
+
+export function dialectSuite(engine) {
+  describe('conversion', () => conversionSuite(engine));
+  describe('views', () => viewSuite(engine));
+  describe('checks', () => checkSuite(engine));
+  describe('guarantees', () => guaranteeSuite(engine));
+  describe('laws', () => lawSuite(engine));
+}

@@ -1,0 +1,113 @@
+// A database for one suite, in which a case is some rows and a contract.
+import { afterAll, beforeAll } from 'vitest';
+import { stringify } from 'yaml';
+import { byEraSql } from '../../../src/checks/by-era.js';
+import { checkLabel, checksOf } from '../../../src/checks/checks.js';
+import { quarantineSql, reconciledSql } from '../../../src/checks/reconciled.js';
+import { combinedViolations, violationsOf } from '../../../src/checks/violations.js';
+import { parseColumnType } from '../../../src/contract/column-type.js';
+import { defaultLabels } from '../../../src/contract/names.js';
+import { readContract } from '../../../src/contract/read.js';
+import { identifier } from '../../../src/dialects/identifier.js';
+import { typedLiteral } from '../../../src/dialects/literal.js';
+
+const everything = { from: 'by_era', rows: 'true', isFullData: 'true', isAllHistory: 'true' };
+
+/** Some days before today, as an ISO date. */
+export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+
+/** Rows in an order that does not depend on the engine. */
+export const sorted = (rows) => rows.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
+
+export function workbench(engine) {
+  const { dialect } = engine;
+  let database;
+  let tables = 0;
+  const prefix = `t${Math.random().toString(36).slice(2, 7)}`;
+  beforeAll(async () => {
+    database = await engine.open();
+    await database.query('create schema if not exists raw');
+  });
+  afterAll(() => database?.close());
+
+  const literal = (type, value) => {
+    const sql =
+      value === null ? 'null' : (typedLiteral(dialect, type, String(value)) ?? dialect.string(String(value)));
+    return `cast(${sql} as ${dialect.typeName(type)})`;
+  };
+
+  /** Makes a table and returns its relation. `columns` maps names to types. A row may end in { times }. */
+  async function table(columns, rows) {
+    const name = `raw.${prefix}_${++tables}`;
+    const types = Object.values(columns).map(parseColumnType);
+    const cells = (rows.length > 0 ? rows : [[...types.map(() => null), { times: 0 }]]).map((row) => [
+      ...types.map((type, index) => literal(type, row[index] ?? null)),
+      String(row[types.length]?.times ?? 1),
+    ]);
+    const names = [...Object.keys(columns).map((column) => identifier(dialect, column)), 'copies'];
+    const listed =
+      engine.rowsSql?.(names, cells) ??
+      `select * from (values ${cells.map((row) => `(${row.join(', ')})`).join(',\n')}) as v(${names.join(', ')})`;
+    const most = Math.max(1, ...cells.map((row) => Number(row.at(-1))));
+    const items = names.slice(0, -1).map((column) => `listed.${column}`);
+    await database.query(
+      `create table ${name} as select ${items.join(', ')} from (${listed}) as listed
+       join (${dialect.reading.series(most)}) as numbers on numbers.n < listed.copies`,
+    );
+    return name;
+  }
+
+  /** The generated queries of a contract, ready to run. `keys` need no format or name. */
+  function contract(keys) {
+    const grid = readContract('t.yml', stringify({ format: 1, name: 't', ...keys }));
+    const context = { grid, dialect, relation: ({ source, table: name }) => `${source}.${name}` };
+    const over = (items, query) =>
+      `with by_era as (\n${byEraSql(context)}\n)\nselect ${items} from (\n${query}\n) as result`;
+    const read = async (names, query) => {
+      const items = names.map((name, index) => `${dialect.asText(identifier(dialect, name))} as c${index}`);
+      return sorted(
+        (await database.query(over(items.join(', '), query))).map((row) =>
+          names.map((_, index) => row[`c${index}`]),
+        ),
+      );
+    };
+    const fields = ['era', 'partition_value', 'expected', 'found', 'row_count'];
+    const asViolation = (check, [era, partition, expected, found, rows]) => ({
+      check,
+      era,
+      partition,
+      expected,
+      found,
+      rows: Number(rows),
+    });
+    return {
+      context,
+      /** The reconciled query, as one statement. */
+      sql: over('*', reconciledSql(context, defaultLabels, 'by_era')),
+      /** These columns of the reconciled rows, as text. */
+      rows: (...names) => read(names, reconciledSql(context, defaultLabels, 'by_era')),
+      quarantined: (...names) => read(names, quarantineSql(context, defaultLabels, 'by_era')),
+      /** From one query for each check, as in the default tests. */
+      async violations(scope = {}) {
+        const all = [];
+        for (const check of checksOf(context)) {
+          const rows = await read(fields, violationsOf(context, check, { ...everything, ...scope }));
+          all.push(...rows.map((row) => asViolation(checkLabel(check), row)));
+        }
+        return sorted(all);
+      },
+      /** From the one query of `tests: combined`. */
+      async combinedViolations(scope = {}) {
+        const query = combinedViolations(context, checksOf(context), { ...everything, ...scope });
+        const rows = await read(['check_name', 'column_name', ...fields], query);
+        return sorted(
+          rows.map(([name, column, ...row]) =>
+            asViolation(checkLabel({ name, column: column && { name: column } }), row),
+          ),
+        );
+      },
+    };
+  }
+
+  return { table, contract, query: (sql) => database.query(sql) };
+}
