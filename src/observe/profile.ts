@@ -49,7 +49,9 @@ export const profileLimits = { slices: 50_000, tallies: 5_000_000 };
 const mostAggregates = 8;
 
 function aggregates({ profiling, asText }: Dialect, { family }: Subject, index: number): string[] {
-  const [value, number] = [`c${index}`, `n${index}`];
+  const value = `c${index}`;
+  // NaN, infinities and sizes that would overflow a sum are left out.
+  const number = family === 'number' ? `n${index}` : `case when abs(n${index}) < 1e100 then n${index} end`;
   const items: Record<string, string> = { hits: `count(${value})` };
   if (family !== 'complex') {
     items.bits = asText(profiling.valueBits(value));
@@ -70,12 +72,9 @@ function aggregates({ profiling, asText }: Dialect, { family }: Subject, index: 
 
 const mayHoldNumbers = (family: Subject['family']) => ['text', 'number', 'float'].includes(family);
 
-/** The subject as a double. NaN, infinities and sizes that would overflow a sum are null. */
-export function numberIn({ profiling, typeName }: Dialect, { sql, family }: Subject): string {
-  const number =
-    family === 'text' ? profiling.looseNumber(sql) : `cast(${sql} as ${typeName({ kind: 'double' })})`;
-  return family === 'number' ? number : `case when abs(${number}) < 1e100 then ${number} end`;
-}
+/** The subject as a double, which may be NaN or infinite. */
+export const numberIn = ({ profiling, typeName }: Dialect, { sql, family }: Subject): string =>
+  family === 'text' ? profiling.looseNumber(sql) : `cast(${sql} as ${typeName({ kind: 'double' })})`;
 
 function tallyQuery(dialect: Dialect, scan: Scan, subjects: readonly Subject[], limit: number): string {
   const inputs = subjects.flatMap((subject, index) => [

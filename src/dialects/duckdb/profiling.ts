@@ -21,6 +21,6 @@ export const profiling: Profiling = {
     `bit_or(case when ${value} is not null then 1::ubigint << (hash(${value}) % 63::ubigint) end)`,
   // A cast that fails is slow, and the first character rules out most words. DuckDB alone reads 1_000.
   looseNumber: (text) =>
-    `case when ascii(${text}) < 58 and not contains(${text}, '_') then try_cast(${text} as double) end`,
+    `case when ${text} < ':' and not contains(${text}, '_') then try_cast(${text} as double) end`,
   limits: { selectItems: 2000, groupingSets: 100 },
 };

@@ -22,19 +22,19 @@ const standIns = ['', '-', '--', '.', '?', 'n/a', '#n/a', 'na', 'nan', 'nil', 'n
 /** SQL that gives the kind of number in each row, or the stand-in itself. Undefined for a column of words. */
 export function shapeProbe(dialect: Dialect, column: Physical): string | undefined {
   const { sql, family, tallies } = column;
-  const numbers = sum(tallies.map((tally) => tally.numbers));
-  if (family !== 'text' || numbers === 0 || numbers < 0.05 * pooled(tallies).hits) return undefined;
-  const text = `trim(${sql})`;
-  const like = (...patterns: string[]) =>
-    `(${patterns.map((pattern) => `${text} like '${pattern}'`).join(' or ')})`;
+  const [numbers, { hits }] = [sum(tallies.map((tally) => tally.numbers)), pooled(tallies)];
+  if (family !== 'text' || numbers === 0 || numbers < 0.05 * hits) return undefined;
+  const notNumbers = `when coalesce(abs(${numberIn(dialect, column)}), 1e100) >= 1e100 then
+    case when lower(trim(${sql})) in (${standIns.map(dialect.string).join(', ')}) then ${sql} else 'junk' end`;
+  const like = (pattern: string) => `${sql} like '${pattern}'`;
+  // LIKE is the one pattern language that all warehouses share. The cheap patterns come first.
   return `case when ${sql} is null then null
-    when ${numberIn(dialect, column)} is null then
-      case when lower(${text}) in (${standIns.map(dialect.string).join(', ')}) then ${sql} else 'junk' end
-    when ${like('0_%', '+%')} and not ${like('0.%')} then 'code'
-    when ${like('%e%', '%E%')} then 'double'
-    when not ${like('%.%')} or ${like('%.0')} then case when length(${text}) <= 18 then 'integer' else 'code' end
-    when ${like('%._', '%.__')} and length(${text}) <= 18 then 'cents'
-    else 'double' end`;
+    ${numbers < hits ? notNumbers : ''}
+    when ${like('+%')} or ${like('0%')} and ${sql} <> '0' and not ${like('0.%')} then 'code'
+    when ${like('%e%')} or ${like('%E%')} then 'double'
+    when not ${like('%.%')} or ${like('%.0')} then case when length(${sql}) <= 18 then 'integer' else 'code' end
+    when length(${sql}) > 18 or ${like('%.___%')} then 'double'
+    else 'cents' end`;
 }
 
 const shapeTypes: readonly (readonly [string, ColumnType | undefined])[] = [

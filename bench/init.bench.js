@@ -1,0 +1,114 @@
+// init against DuckDB's own SUMMARIZE on one table, each in a cold process; and init on 1,000 columns of Postgres.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import pg from 'pg';
+import { parse, stringify } from 'yaml';
+import { startPostgres } from '../scripts/postgres.js';
+import { root } from '../scripts/venv.js';
+import { figure, race, scale, scratchFolder, timeErawise, timeProgram } from './measure.js';
+
+const days = 730;
+
+// Forty columns that never change, each a function of a hash of the row.
+const steady = [
+  ['key', 6, (h) => `cast(${h} % 1000000000 as bigint)`],
+  ['count', 6, (h) => `cast(${h} % 500 as integer)`],
+  ['measure', 6, (h) => `${h} % 1000000 / 7`],
+  ['price', 4, (h) => `cast(${h} % 100000 / 100 as decimal(12,2))`],
+  ['category', 8, (h) => `case when ${h} % 50 > 0 then 'kind ' || ${h} % 7 end`],
+  ['name', 4, (h) => `'name ' || ${h} % 100000`],
+  ['flag', 3, (h) => `${h} % 3 = 0`],
+  ['seen', 3, (h) => `day + to_seconds(cast(${h} % 86400 as bigint))`],
+].flatMap(([name, count, sql]) =>
+  Array.from({ length: count }, (_, n) => `${sql(`hash(i || '${name}${n}')`)} as ${name}_${n}`),
+);
+
+const eventsSql = (table, rows) => `
+  create table raw.${table} as
+  select day, i as event_id, ${steady.join(', ')},
+    case when d < 400 then 'user ' || hash(i) % 50000 end as user_name,
+    case when d >= 200 then 'user ' || hash(i) % 50000 end as full_name,
+    case when d < 400 then cast(10 + hash(i) % 900 as integer) end as amount,
+    case when d >= 400 then cast((10 + hash(i) % 900) * if(d >= 600, 100, 1) as text) end as amount_text,
+    case when d >= 200 then 'method ' || hash(i) % 3 end as method,
+    case when d < 200 and hash(i) % 5 = 0 then 'SAVE10' end as promo,
+    case when d < 300 then 'web' else 'channel ' || hash(i) % 4 end as channel,
+    case when hash(i) % 1000 = 0 then 'note ' || i end as note
+  from (select i, cast(i * ${days} // ${rows} as integer) as d, date '2024-01-01' + d as day from range(${rows}) t(i))`;
+
+function dbtProject(dir, output, tables) {
+  mkdirSync(join(dir, 'models'));
+  const files = {
+    'dbt_project.yml': { name: 'bench', profile: 'bench', flags: { send_anonymous_usage_stats: false } },
+    'profiles.yml': { bench: { target: 'dev', outputs: { dev: output } } },
+    'models/sources.yml': { version: 2, sources: [{ name: 'raw', tables: tables.map((name) => ({ name })) }] },
+  };
+  for (const [path, content] of Object.entries(files)) writeFileSync(join(dir, path), stringify(content));
+  timeProgram('dbt', ['parse'], { cwd: dir });
+}
+
+/** A fast run that finds the wrong eras is no result. */
+function timeInit(dir, table, starts) {
+  rmSync(join(dir, 'eras'), { recursive: true, force: true });
+  const run = timeErawise(['init', `raw.${table}`, '--partition', 'day'], { cwd: dir });
+  const found = parse(readFileSync(join(dir, `eras/${table}.yml`), 'utf8')).eras.map((era) => era.starts);
+  if (found.join() !== starts.join()) throw new Error(`init found eras that start on ${found.join(', ')}.`);
+  return run;
+}
+
+const summarize = `import { DuckDBInstance } from '@duckdb/node-api';
+  const database = await DuckDBInstance.create(process.argv[1], { access_mode: 'read_only' });
+  await (await database.connect()).runAndReadAll('summarize raw.events');`;
+
+async function againstSummarize() {
+  const rows = Math.round(10_000_000 * scale);
+  const dir = scratchFolder();
+  const path = join(dir, 'warehouse.duckdb');
+  const database = await DuckDBInstance.create(path);
+  const connection = await database.connect();
+  await connection.run(`create schema raw; ${eventsSql('events', rows)}; ${eventsSql('tenth', rows / 10)}`);
+  for (const part of [connection, database]) part.closeSync();
+  dbtProject(dir, { type: 'duckdb', path }, ['events', 'tenth']);
+
+  const starts = ['2024-01-01', '2024-07-19', '2025-02-04'];
+  let whole;
+  const peer = () => timeProgram(process.execPath, ['--input-type=module', '-e', summarize, path], { cwd: root });
+  const times = await race({ init: () => (whole = timeInit(dir, 'events', starts)), ...(scale <= 1 && { peer }) }, 3);
+  figure(`init, ${rows.toLocaleString('en-US')} rows by 50 columns`, times.init, { unit: 's' });
+  if (times.peer) {
+    const detail = `SUMMARIZE: ${times.peer.toFixed(1)} s`;
+    figure('init over SUMMARIZE', times.init / times.peer, { atMost: 1, detail });
+  }
+  // The process's resident size includes DuckDB's cache of the table, so Node's own heap is compared.
+  const tenth = timeInit(dir, 'tenth', starts);
+  figure("Node's heap, over that for a tenth of the rows", whole.heapMegabytes / tenth.heapMegabytes, {
+    atMost: 1.25,
+    detail: `${Math.round(whole.heapMegabytes)} MB`,
+  });
+}
+
+async function wideOnPostgres() {
+  const server = await startPostgres();
+  if (!server) return console.log('  Postgres is not installed: the wide table is skipped.');
+  try {
+    const kinds = ['i % 97', "chr(97 + i % 5)", 'i % 2 = 0', 'case when i >= 10000 then i % 89 end'];
+    const columns = Array.from({ length: 999 }, (_, n) => `${kinds[n % kinds.length]} as c${n}`);
+    const client = new pg.Client({ ...server.connection, database: 'postgres' });
+    await client.connect();
+    await client.query(`create schema raw; create table raw.wide as
+      select date '2024-01-01' + i / 200 as day, ${columns.join(', ')} from generate_series(0, 19999) g(i); analyze`);
+    await client.end();
+    const dir = scratchFolder();
+    dbtProject(dir, { type: 'postgres', ...server.connection, dbname: 'postgres', schema: 'public' }, ['wide']);
+    const { seconds } = timeInit(dir, 'wide', ['2024-01-01', '2024-02-20']);
+    figure('init on Postgres, 20,000 rows by 1,000 columns', seconds, { unit: 's' });
+  } finally {
+    server.stop();
+  }
+}
+
+export default async function () {
+  await againstSummarize();
+  await wideOnPostgres();
+}
