@@ -1,5 +1,5 @@
+import { typeText } from './column-type.js';
 import type { Cell } from './grid.js';
-import { storedText } from './type-order.js';
 
 type Bounds = { readonly min?: string; readonly max?: string };
 
@@ -34,7 +34,7 @@ export function cellKeys(cell: Cell): CellKeys {
       ? { sql: source.sql }
       : { column: source.column, path: pathKey(source.path), quote: source.quote || undefined }),
     null_if: cell.nullIf.length > 0 ? cell.nullIf : undefined,
-    stored: stored && storedText(stored),
+    stored: stored && typeText(stored),
     scale,
     map: cell.map.size > 0 ? Object.fromEntries(cell.map) : undefined,
     dual_write: cell.dualWrite,

@@ -1,6 +1,6 @@
 // A cell in words, one short phrase for each key.
+import { typeText } from './column-type.js';
 import type { Bounds, Cell, CellSource } from './grid.js';
-import { storedText } from './type-order.js';
 
 const value = (text: string): string => (/^[\p{L}\p{N}_.-]+$/u.test(text) ? text : JSON.stringify(text));
 const list = (items: readonly string[]): string => `[${items.join(', ')}]`;
@@ -15,7 +15,7 @@ export function describeReading({ recorded, source, nullIf, stored, scale, map }
   return [
     sourceText(source),
     nullIf.length > 0 && `null if ${list(nullIf.map(value))}`,
-    stored && `stored ${storedText(stored)}`,
+    stored && `stored ${typeText(stored)}`,
     scale !== undefined && `times ${scale}`,
     map.size > 0 && `map ${list([...map].map((pair) => pair.map(value).join(' -> ')))}`,
   ].filter((phrase) => typeof phrase === 'string');

@@ -1,10 +1,9 @@
 // Which types hold every value of which others.
-import { type ColumnType, exactDigits, integerBits, isInteger, sameType, typeText } from './column-type.js';
+import { type ColumnType, exactDigits, integerBits, isInteger, sameType } from './column-type.js';
 
-export const isEnum = (type: ColumnType | undefined): boolean => type !== undefined && 'enum' in type;
-
-/** Like `typeText`, but it tells a schema's enum from other text. */
-export const storedText = (type: ColumnType): string => (isEnum(type) ? 'enum' : typeText(type));
+/** `stored: enum` says that a column's `values` are a schema's enum, and not the user's own list. */
+export const isEnum = (type: ColumnType | undefined): boolean =>
+  type?.kind === 'other' && /^enum$/i.test(type.name);
 
 const isReal = (type: ColumnType): boolean => type.kind === 'other' && /^(real|float4)$/i.test(type.name);
 

@@ -108,6 +108,7 @@ class Patch {
 
   /** `*base` becomes `{<<: *base, key: value}`, so that it goes on following its anchor. */
   private extendAlias(node: Alias, before: Entries, after: Entries): boolean {
+    if (this.changed.has(node.resolve(this.yaml.document))) return false;
     if ([...before.keys()].some((key) => !after.has(key))) return false;
     const differing = new Map([...after].filter(([key, item]) => !sameTree(before.get(key), item)));
     this.commentAbove(node, differing);

@@ -1,4 +1,5 @@
-import { holds, isEnum, storedText } from '../../contract/type-order.js';
+import { typeText } from '../../contract/column-type.js';
+import { holds, isEnum } from '../../contract/type-order.js';
 import { type CellPair, defineRule, inBothEras } from '../rule.js';
 
 type TypeChange = 'widens' | 'narrows' | 'changes';
@@ -6,8 +7,9 @@ type TypeChange = 'widens' | 'narrows' | 'changes';
 export function typeChange(pair: CellPair): TypeChange | undefined {
   const [from, to] = [pair.before.stored, pair.after.stored];
   if (!inBothEras(pair) || !from || !to) return undefined;
-  // An enum and a string are encoded differently, though both arrive as text.
-  if (isEnum(from) !== isEnum(to) && !(pair.before.values && pair.after.values)) return 'changes';
+  // A string that was held to a list of values loses nothing by becoming an enum, or the other way round.
+  const areListed = pair.before.values && pair.after.values;
+  if (areListed && [from, to].every((type) => isEnum(type) || type.kind === 'text')) return undefined;
   if (holds(to, from)) return holds(from, to) ? undefined : 'widens';
   return holds(from, to) ? 'narrows' : 'changes';
 }
@@ -15,7 +17,7 @@ export function typeChange(pair: CellPair): TypeChange | undefined {
 function* whenType(verb: TypeChange, pair: CellPair): Iterable<string> {
   const { column, before, after } = pair;
   if (typeChange(pair) !== verb || !before.stored || !after.stored) return;
-  yield `${column.name} ${verb} from ${storedText(before.stored)} to ${storedText(after.stored)}.`;
+  yield `${column.name} ${verb} from ${typeText(before.stored)} to ${typeText(after.stored)}.`;
 }
 
 export const widen = defineRule({

@@ -1,0 +1,96 @@
+// A new contract from schemas, and the parts that appending to one has in common with that.
+import { basename } from 'node:path';
+import { commented, draftContract, type Keys } from '../contract/edit.js';
+import type { Problem } from '../diagnostics/problem.js';
+import { followAll } from './field-numbers.js';
+import { newColumn, outputName } from './new-column.js';
+import { type Field, type Schema, schemaError } from './schema.js';
+import { importNote, type Track } from './tracks.js';
+
+export interface TableSettings {
+  readonly name: string;
+  readonly relation: string;
+  readonly partition: string;
+  readonly versionColumn: string;
+  readonly versionTable?: string;
+}
+
+export interface Imported {
+  readonly text: string;
+  /** The schemas that became eras. */
+  readonly schemas: readonly Schema[];
+  readonly warnings: readonly Problem[];
+}
+
+const isColumn = ({ path }: Field, name: string): boolean =>
+  path.length === 1 && path[0]?.toLowerCase() === name.toLowerCase();
+
+/** The partition column is always in the output, and may not be declared. */
+export const withoutPartition = (schema: Schema, partition: string): Schema => ({
+  ...schema,
+  fields: schema.fields.filter((field) => !isColumn(field, partition)),
+});
+
+export function mustHaveFields(schemas: readonly Schema[]): void {
+  if (schemas.some(({ fields }) => fields.length > 0)) return;
+  const help = 'A contract needs a column besides the partition. Import a schema that lists its fields.';
+  throw schemaError(schemas.at(-1)?.file ?? '', 'The schema declares no field to make a column of.', help);
+}
+
+export const eraKeys = ({ file, version }: Schema, id: string): Keys => ({
+  id,
+  versions: version === undefined || version === id ? undefined : [version],
+  note: `${importNote} ${basename(file)}.`,
+});
+
+/** The columns that the tracks bring. `ids` holds every era, and the tracks cover the last of them. */
+export function newColumns(
+  tracks: readonly Track[],
+  ids: readonly string[],
+  reservedNames: readonly string[],
+) {
+  const taken = new Set(['era', ...reservedNames].map((name) => name.toLowerCase()));
+  const drafts = tracks.flatMap((track) => {
+    const cells = track.steps.map((step) => (step === 'unchanged' ? undefined : step));
+    const newest = cells.findLast(Boolean);
+    return track.column || !newest ? [] : [{ track, cells, field: newest.twin ?? newest.field }];
+  });
+  // A field that is written today, under that very name, has the first claim on it.
+  const rank = ({ track, field }: (typeof drafts)[number]) =>
+    (track.isLive ? 0 : 2) + (/^\w+$/.test(field.path.join('.')) ? 0 : 1);
+  const names = new Map(
+    drafts.toSorted((a, b) => rank(a) - rank(b)).map((draft) => [draft, outputName(draft.field, taken)]),
+  );
+  return drafts.map((draft) => {
+    const name = names.get(draft) ?? '';
+    const older = Array.from({ length: ids.length - draft.cells.length }, () => undefined);
+    return { name, keys: newColumn(name, [...older, ...draft.cells], ids) };
+  });
+}
+
+export function draftFromSchemas(all: readonly Schema[], settings: TableSettings): Imported {
+  const { name, relation, partition, versionColumn, versionTable } = settings;
+  const schemas = all.map((schema) => withoutPartition(schema, partition));
+  mustHaveFields(schemas);
+  const tracks: Track[] = [];
+  const warnings = followAll(tracks, schemas);
+  const ids = schemas.map((_, index) => `${index + 1}`);
+  const partitionType = all
+    .flatMap(({ fields }) => fields)
+    .findLast((field) => isColumn(field, partition))?.type;
+  const text = draftContract({
+    format: 1,
+    name,
+    relation,
+    partition: partitionType?.kind.startsWith('timestamp')
+      ? commented(
+          { column: partition, grain: 'day' },
+          'A timestamp: set "grain" and "timezone" as the table is partitioned.',
+        )
+      : partition,
+    version: { table: versionTable, column: versionColumn },
+    eras: schemas.map((schema, index) => eraKeys(schema, `${index + 1}`)),
+    columns: new Map(newColumns(tracks, ids, [partition]).map((column) => [column.name, column.keys])),
+  });
+  return { text, schemas, warnings };
+}

@@ -1,0 +1,132 @@
+import { createRequire } from 'node:module';
+import { dirname, resolve } from 'node:path';
+import protobuf from 'protobufjs';
+import { readText } from '../diagnostics/files.js';
+import { messageOf } from '../diagnostics/problem.js';
+import { chooseRoot } from './choose-root.js';
+import { findFiles } from './schema-text.js';
+import { flatten, type Member, opaque, scalar, schemaError, shapeName } from './schema.js';
+import type { Reserved, Schema, SchemaOptions, Shape } from './schema.js';
+
+const scalars: readonly (readonly [RegExp, string])[] = [
+  [/^(s?int32|sfixed32|Int32Value)$/, 'integer'],
+  [/^(uint32|fixed32|s?int64|sfixed64|UInt32Value|Int64Value)$/, 'bigint'],
+  [/^(uint64|fixed64|UInt64Value)$/, 'numeric(20,0)'],
+  [/^(float|FloatValue)$/, 'real'],
+  [/^(double|DoubleValue)$/, 'double'],
+  [/^(bool|BoolValue)$/, 'boolean'],
+  [/^(string|StringValue)$/, 'text'],
+  [/^Timestamp$/, 'timestamptz'],
+];
+
+export function readProtobuf(file: string, text: string, options: SchemaOptions): Schema {
+  const root = new protobuf.Root();
+  const imports = parseInto(root, file, text);
+  const own = messagesIn(root);
+  loadImports(root, file, imports, options, new Set([resolve(file)]));
+  guarded(file, () => root.resolveAll());
+  for (const message of own) mustKeepReservations(file, message);
+  const parts = new Set(
+    own.flatMap((message) =>
+      message.fieldsArray.map(({ resolvedType }) => (resolvedType === message ? null : resolvedType)),
+    ),
+  );
+  const candidates = own.map((message) => ({
+    root: message,
+    fullName: message.fullName.slice(1),
+    isPart: parts.has(message) || message.parent instanceof protobuf.Type,
+  }));
+  return flatten(file, recordOf(chooseRoot(file, candidates, options.message)));
+}
+
+function guarded<T>(file: string, step: () => T): T {
+  try {
+    return step();
+  } catch (cause) {
+    const [, reason = '', line] = /^(.*?)(?: \(line (\d+)\))?$/s.exec(messageOf(cause)) ?? [];
+    const help = reason.startsWith('no such')
+      ? 'Check the spelling, or import the file that defines it.'
+      : 'Correct the schema.';
+    throw schemaError(file, `This is not valid Protobuf: ${reason}.`, help, line ? Number(line) : undefined);
+  }
+}
+
+const parseInto = (root: protobuf.Root, file: string, text: string): string[] =>
+  guarded(file, () => protobuf.parse(text, root, { keepCase: true, alternateCommentMode: true })).imports ??
+  [];
+
+/** protobufjs's own loader would neither search several folders nor say which file holds a mistake. */
+function loadImports(
+  root: protobuf.Root,
+  from: string,
+  names: readonly string[],
+  options: SchemaOptions,
+  loaded: Set<string>,
+): void {
+  const shipped = dirname(createRequire(import.meta.url).resolve('protobufjs'));
+  for (const name of names) {
+    const builtIn = protobuf.common.get(name);
+    const path = builtIn ? name : findFiles(name, from, { include: [...options.include, shipped] })[0];
+    if (path === undefined) {
+      throw schemaError(
+        from,
+        `The import ${name} was not found.`,
+        'Name the folder that its path starts from with --include.',
+      );
+    }
+    if (loaded.has(path)) continue;
+    loaded.add(path);
+    if (builtIn) root.addJSON(builtIn.nested ?? {});
+    else loadImports(root, path, parseInto(root, path, readText(path)), options, loaded);
+  }
+}
+
+/** protobufjs notices a clash only when `reserved` comes before the field. */
+function mustKeepReservations(file: string, message: protobuf.Type): void {
+  const clash = message.fieldsArray.find(
+    ({ id, name }) => message.isReservedId(id) || message.isReservedName(name),
+  );
+  if (!clash) return;
+  const help = 'Give the field a fresh name and number.';
+  throw schemaError(file, `${message.name} has reserved the name or the number of ${clash.name}.`, help);
+}
+
+const messagesIn = (namespace: protobuf.NamespaceBase): protobuf.Type[] =>
+  namespace.nestedArray.flatMap((nested) => [
+    ...(nested instanceof protobuf.Type ? [nested] : []),
+    ...(nested instanceof protobuf.Namespace ? messagesIn(nested) : []),
+  ]);
+
+const recordOf = (message: protobuf.Type): Shape => ({
+  kind: 'record',
+  id: message,
+  members: () => membersOf(message),
+});
+
+function membersOf(message: protobuf.Type): Member[] {
+  const reserved = message.reserved as Reserved | undefined;
+  return message.fieldsArray.map((field) => {
+    const single = shapeOf(field);
+    const container = field.map ? 'map' : field.repeated && 'array';
+    return {
+      name: field.name,
+      number: field.id,
+      reserved,
+      shape: container ? opaque(`${container}<${shapeName(single)}>`) : single,
+      required: field.required,
+      description: field.comment ?? undefined,
+      unexpressed: [
+        ...(field.options?.default === undefined ? [] : ['default']),
+        ...((field.partOf?.fieldsArray.length ?? 0) > 1 ? ['oneof'] : []),
+      ],
+    };
+  });
+}
+
+function shapeOf({ type, resolvedType }: protobuf.Field): Shape {
+  if (resolvedType instanceof protobuf.Enum) return scalar('enum', Object.keys(resolvedType.values));
+  if (resolvedType && !resolvedType.fullName.startsWith('.google.protobuf.')) return recordOf(resolvedType);
+  const name = resolvedType?.name ?? type;
+  const known = scalars.find(([pattern]) => pattern.test(name))?.[1];
+  return known ? scalar(known) : opaque(name);
+}

@@ -1,0 +1,51 @@
+import { extname } from 'node:path';
+import { isRecord } from '../contract/validate.js';
+import { readText } from '../diagnostics/files.js';
+import { InputError, type Problem } from '../diagnostics/problem.js';
+import { readAvro } from './avro.js';
+import { readJsonSchema } from './json-schema.js';
+import { readProtobuf } from './protobuf.js';
+import { parseData } from './schema-text.js';
+import { type Schema, schemaError, type SchemaOptions } from './schema.js';
+
+const protobufStart = /^\s*((syntax|edition)\s*=\s*["']|message\s+\w+\s*\{)/m;
+const otherLanguage = /^\s*(protocol|struct|record)\s+\w+\s*\{/m;
+const jsonSchemaKeys = ['$schema', '$ref', 'type', 'properties', 'allOf', 'anyOf', 'oneOf'];
+
+/** Reads every file, and throws the problems of all that failed as one error. */
+export async function readSchemas(files: readonly string[], options: SchemaOptions): Promise<Schema[]> {
+  const schemas: Schema[] = [];
+  const problems: Problem[] = [];
+  for (const file of files) {
+    try {
+      schemas.push(await readSchema(file, readText(file), options));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(...error.problems);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return schemas;
+}
+
+/** The content decides the language, since Iglu's files have no extension and Avro's are often `.json`. */
+async function readSchema(file: string, text: string, options: SchemaOptions): Promise<Schema> {
+  const extension = extname(file).toLowerCase();
+  if (extension === '.proto' || protobufStart.test(text)) return readProtobuf(file, text, options);
+  const help = 'Give an Avro schema as JSON (.avsc), a JSON Schema or a .proto file.';
+  if (otherLanguage.test(text)) throw schemaError(file, 'Avro IDL and Thrift are not read.', help);
+  const data = parseData(file, text);
+  // A schema registry's answer holds the schema as text.
+  if (
+    isRecord(data) &&
+    typeof data.schema === 'string' &&
+    ('subject' in data || 'id' in data || Object.keys(data).length <= 2) &&
+    !('data' in data)
+  ) {
+    return readSchema(file, data.schema, options);
+  }
+  const isAvro = Array.isArray(data) || (isRecord(data) && (data.type === 'record' || 'fields' in data));
+  if (isAvro || (extension === '.avsc' && data !== null)) return readAvro(file, data, options);
+  if (isRecord(data) && jsonSchemaKeys.some((key) => key in data)) return readJsonSchema(file, data, options);
+  throw schemaError(file, data === null ? 'The file is empty.' : 'This is not a schema.', help);
+}

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { changelog } from '../../src/compat/changelog.js';
+import { parseYamlFile } from '../../src/contract/yaml-file.js';
+import { openWorkspace } from '../../src/dbt/project.js';
+import { importSchemas } from '../../src/importers/import.js';
+import { folder } from '../support/folder.js';
+
+export const table = { name: 't', relation: 'raw.t', partition: 'd', versionColumn: 'v', include: [] };
+
+export const record = (fields, name = 'Row') => ({
+  type: 'record',
+  name,
+  fields: Object.entries(fields).map(([field, type]) =>
+    type.field ? { name: field, ...type.field } : { name: field, type },
+  ),
+});
+
+/** A field with more than a type. */
+export const field = (type, more) => ({ field: { type, ...more } });
+
+/** Imports the files whose names start with v, in the order given. The others only lie beside them. */
+export async function imported(files, options = {}) {
+  const texts = Object.entries(files).map(([name, content]) => [
+    name,
+    typeof content === 'string' ? content : JSON.stringify(content, null, 2),
+  ]);
+  const { dir } = folder(Object.fromEntries(texts));
+  const paths = Object.keys(files).flatMap((name) => (/(^|\/)v[^/]*$/.test(name) ? join(dir, name) : []));
+  const include = (options.include ?? []).map((name) => join(dir, name));
+  const result = await importSchemas(openWorkspace(dir), paths, { ...table, ...options, include });
+  return {
+    ...result,
+    columns: parseYamlFile('t.yml', result.text).data.columns,
+    said: result.warnings.map(({ message }) => message.replaceAll(`${dir}/`, '')),
+    kinds: changelog(result.grid)
+      .slice(1)
+      .map(({ changes }) => changes.map(({ column, rule }) => `${column.name} ${rule.id}`)),
+  };
+}
+
+/** The first problem with which an import is refused, as `line: message`. */
+export const refusal = (files, options?) =>
+  imported(files, options).then(
+    () => 'imported',
+    ({ problems: [{ at, message }] }) => `${at?.line ?? ''}: ${message}`,
+  );
