@@ -1,0 +1,9 @@
+import type { Dialect } from '../dialect.js';
+import { profiling } from './profiling.js';
+import { reading } from './reading.js';
+import { rewriting } from './rewriting.js';
+import { syntax } from './syntax.js';
+import { time } from './time.js';
+
+/** Spark 3.4 and later, and Databricks. No result depends on whether ANSI mode is on. */
+export const spark: Dialect = { ...syntax, time, reading, profiling, rewriting };

@@ -1,0 +1,21 @@
+import { number } from '../patterns.js';
+import { classifyType, type Profiling } from '../profiling.js';
+import { reading } from './reading.js';
+
+// Names that mean something else on other warehouses.
+const standardNames: Partial<Record<string, string>> = { float: 'real', timestamp: 'timestamptz' };
+
+export const profiling: Profiling = {
+  classify(nativeType) {
+    const name = nativeType.replace(/^(\w+(\(\d+\))?) collate .*/i, '$1');
+    return classifyType(standardNames[name.toLowerCase()] ?? name);
+  },
+  transactionSettings: [],
+  // hash(null) is not null.
+  valueBits: (value) =>
+    `bit_or(case when ${value} is not null then shiftleft(1L, pmod(hash(${value}), 63)) end)`,
+  // Java alone reads 1d and 0x1p3. And a cast that fails is slow.
+  looseNumber: (text) =>
+    `case when ${reading.matches(text, ` *${number} *`)} then try_cast(${text} as double) end`,
+  limits: { selectItems: 1000, groupingSets: 60 },
+};

@@ -1,0 +1,34 @@
+import { typeText } from '../../contract/column-type.js';
+import type { Syntax } from '../dialect.js';
+import { coercedLiteral } from '../standard.js';
+
+// A bare `timestamp` is an instant here, unless a setting says otherwise.
+const typeNames: Partial<Record<string, string>> = {
+  text: 'string',
+  timestamp: 'timestamp_ntz',
+  timestamptz: 'timestamp_ltz',
+};
+
+const byCode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/**
+ * Spark substitutes ${name} even inside a literal, and before version 4 it reads '' as two literals in a row.
+ * dbt's SQL splitter takes a backslash before the closing quote for an escape, even a doubled one.
+ */
+const string = (text: string): string =>
+  `'${text.replaceAll(/(\p{Cc}|\$(?=\{)|\\$)|['\\]/gu, (char, coded) => (coded ? byCode(char) : `\\${char}`))}'`;
+
+export const syntax: Syntax = {
+  name: 'spark',
+  adapters: ['spark', 'databricks'],
+  quote: (name) => `\`${name.replaceAll('`', '``')}\``,
+  // Spark keeps the case of a name, and ignores it in comparisons.
+  fold: (name) => name,
+  string,
+  // With no suffix it is a decimal, which cannot have more than 38 digits.
+  number: (decimal, type) => (type.kind === 'double' ? `${decimal}D` : decimal),
+  looseLiteral: (text) => coercedLiteral(text, string),
+  typeName: (type) => typeNames[type.kind] ?? typeText(type).replace(/^numeric\b/, 'decimal'),
+  // It cannot fail. But outside ANSI mode a plain cast writes a small decimal as 1E-7, and try_cast does not.
+  asText: (expression) => `try_cast(${expression} as string)`,
+};
