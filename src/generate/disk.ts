@@ -17,7 +17,7 @@ export const currentText = (dir: string, path: string): string =>
   new TextDecoder().decode(readFileSync(join(dir, path))).replaceAll('\r\n', '\n');
 
 /** The files in these folders that erawise wrote, each with what it was written for. */
-export function ownFiles(dir: string, folders: readonly string[]): Map<string, Target> {
+export function ownFiles(dir: string, folders: readonly string[]): Map<string, Target | undefined> {
   const paths = folders
     .filter((folder) => existsSync(join(dir, folder)))
     .flatMap((folder) =>
@@ -25,11 +25,13 @@ export function ownFiles(dir: string, folders: readonly string[]): Map<string, T
         entry.isFile() ? `${folder}/${entry.name}` : [],
       ),
     );
-  const own = new Map<string, Target>();
+  const own = new Map<string, Target | undefined>();
   for (const path of paths.sort()) {
-    // A run that was killed can leave a temporary file: the real name, and a number.
-    const target = readHeader(path.replace(/\.\d+$/, ''), currentText(dir, path));
-    if (target) own.set(path, target);
+    const text = currentText(dir, path);
+    // A run that was killed can leave a temporary file, perhaps empty: the real name, and a number.
+    const real = path.replace(/(?<=\.(sql|yml))\.\d+$/, '');
+    const target = readHeader(real, text);
+    if (target !== undefined || (real !== path && text === '')) own.set(path, target);
   }
   return own;
 }
@@ -38,7 +40,7 @@ export function ownFiles(dir: string, folders: readonly string[]): Map<string, T
 export function changesFor(
   dir: string,
   files: readonly GeneratedFile[],
-  own: ReadonlyMap<string, Target>,
+  own: ReadonlyMap<string, unknown>,
 ): Change[] {
   // Where the file system ignores case, a contract renamed by case alone still has its old files.
   const ownNames = new Set([...own.keys()].map((path) => path.toLowerCase()));

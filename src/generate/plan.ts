@@ -40,7 +40,7 @@ export function planGeneration(project: Project, options: GenerateOptions = {}):
     return { folders, changes: changesFor(dir, [], own), warnings: [warning], contracts: 0, tests: 0 };
   }
 
-  const target = chooseTarget(project, options, manifest, [...own.values()][0]);
+  const target = chooseTarget(project, options, manifest, [...own.values()].find(Boolean));
   const dialect = dialectFor(target.adapter, settings.dialect);
   const { files, nodes } = generateFiles(grids, { ...settings, dialect, target, modelFolder, macroFolder });
   const collisions = nameCollisions(project, nodes, manifest, modelFolder);

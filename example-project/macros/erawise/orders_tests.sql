@@ -145,17 +145,17 @@ select
     era,
     cast(erawise_partition as text) as partition_value,
     case
-        when verdict in (1) then 'no value: this era does not record the column'
-        when verdict in (2) then 'a null rate from 0.01 to 0.05'
-        when verdict in (3) then 'some value in the era'
+        when verdict = 1 then 'no value: this era does not record the column'
+        when verdict = 2 then 'a null rate from 0.01 to 0.05'
+        when verdict = 3 then 'some value in the era'
     end as expected,
     case
-        when verdict in (1) then stray
+        when verdict = 1 then stray
         when verdict in (2, 3)
             then cast(missing as text) || ' of ' || cast(total as text) || ' rows missing'
     end as found,
     case
-        when verdict in (1) then strays
+        when verdict = 1 then strays
         when verdict in (2, 3) then total
     end as row_count
 from judged
@@ -220,17 +220,17 @@ select
     era,
     cast(erawise_partition as text) as partition_value,
     case
-        when verdict in (1) then 'no value: this era does not record the column'
-        when verdict in (2) then 'a null rate from 0.7 to 0.9'
-        when verdict in (3) then 'some value in the era'
+        when verdict = 1 then 'no value: this era does not record the column'
+        when verdict = 2 then 'a null rate from 0.7 to 0.9'
+        when verdict = 3 then 'some value in the era'
     end as expected,
     case
-        when verdict in (1) then stray
+        when verdict = 1 then stray
         when verdict in (2, 3)
             then cast(missing as text) || ' of ' || cast(total as text) || ' rows missing'
     end as found,
     case
-        when verdict in (1) then strays
+        when verdict = 1 then strays
         when verdict in (2, 3) then total
     end as row_count
 from judged

@@ -1,0 +1,31 @@
+import Ajv from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { contractJsonSchema } from '../../src/contract/json-schema.js';
+import { readContract } from '../../src/contract/read.js';
+import { orders } from '../support/orders.js';
+import { everyKey } from './every-key.js';
+
+const validate = new Ajv({ strict: false }).compile(contractJsonSchema());
+
+// "npx vitest run test/contract --update" rewrites the file.
+test('the shipped JSON Schema is the one that the types give', async () => {
+  await expect(`${JSON.stringify(contractJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
+    '../../contract.schema.json',
+  );
+});
+
+test.each([orders.contract, everyKey])('an editor accepts what erawise accepts (%#)', (text) => {
+  readContract('t.yml', text);
+  validate(parse(text));
+  expect(validate.errors).toBeNull();
+});
+
+test.each([
+  ['since: 2', 'snice: 2'],
+  ['required: true', 'required: [true]'],
+  ['format: 1', 'format: 2'],
+  ['partition: partition_key', ''],
+])('an editor refuses "%s" changed to "%s"', (before, after) => {
+  expect(validate(parse(orders.contract.replace(before, after)))).toBe(false);
+});
