@@ -1,5 +1,6 @@
 // The by-era query: each raw row, with its era and everything that the reconciled model and the checks read.
 import { groupBy, recordedCells } from '../contract/cells.js';
+import type { Column } from '../contract/grid.js';
 import { identifier } from '../dialects/identifier.js';
 import { enclosed, select, type Step, unionAll, withSteps } from '../dialects/layout.js';
 import { outputType } from './cell.js';
@@ -14,12 +15,15 @@ const text = { kind: 'text' } as const;
 /**
  * Its columns: the partition column; `era`; `erawise_partition`, the row's partition; `erawise_version`, where there
  * are versions; those that `helperName` names; and, from a single relation, the physical columns that are read.
+ * `columns` limits it to a part of a wide contract.
  */
-export function byEraSql(context: TableContext): string {
+export function byEraSql(context: TableContext, columns = context.grid.columns): string {
   const homes = homesOf(context.grid);
-  const chains = homes.map((home, index) => chainFor(context, home, homes.length > 1 ? `_${index + 1}` : ''));
+  const chains = homes.map((home, index) =>
+    chainFor(context, columns, home, homes.length > 1 ? `_${index + 1}` : ''),
+  );
   const steps = chains.flatMap((chain) => chain.steps);
-  const outputs = outputsOf(context, chains);
+  const outputs = outputsOf(columns, chains);
   const last = steps.at(-1);
   if (chains.length === 1 && last && outputs.length === chains[0]?.items.length) {
     return withSteps(steps.slice(0, -1), last.sql);
@@ -44,9 +48,9 @@ interface Chain {
   readonly items: readonly Item[];
 }
 
-function outputsOf({ grid }: TableContext, chains: readonly Chain[]): Output[] {
+function outputsOf(columns: readonly Column[], chains: readonly Chain[]): Output[] {
   // A column that only a staged era records is still in the output.
-  const unread = grid.columns
+  const unread = columns
     .filter((column) => recordedCells(column).length === 0)
     .map((column) => ({ name: helperName(column, 'value'), type: outputType(column) ?? text }));
   const all: Output[] = [...chains.flatMap((chain) => chain.items), ...unread];
@@ -56,7 +60,7 @@ function outputsOf({ grid }: TableContext, chains: readonly Chain[]): Output[] {
 const stepNames = ['stored', 'converted', 'mapped'];
 
 /** The steps that read one relation. `suffix` is empty when it is the only one. */
-function chainFor(table: TableContext, home: Home, suffix: string): Chain {
+function chainFor(table: TableContext, columns: readonly Column[], home: Home, suffix: string): Chain {
   const { grid, dialect, relation } = table;
   const context = {
     ...table,
@@ -66,9 +70,9 @@ function chainFor(table: TableContext, home: Home, suffix: string): Chain {
   };
   const computed = [
     ...rowItems(context, suffix !== ''),
-    ...grid.columns.flatMap((column) => columnItems(context, column)),
+    ...columns.flatMap((column) => columnItems(context, column)),
   ];
-  const items = suffix ? computed : withPhysicalColumns(context, computed);
+  const items = suffix ? computed : withPhysicalColumns(context, columns, computed);
 
   const metadata = grid.version.kind === 'table' && !home.only ? grid.version : undefined;
   const versions = `erawise_metadata${suffix}`;
@@ -106,9 +110,13 @@ function rowItems(context: HomeContext, inUnion: boolean): Item[] {
 }
 
 /** Adds the physical columns after the row's own items. One whose name is taken gets the suffix `__raw`. */
-function withPhysicalColumns({ grid, dialect }: TableContext, items: readonly Item[]): Item[] {
+function withPhysicalColumns(
+  { grid, dialect }: TableContext,
+  columns: readonly Column[],
+  items: readonly Item[],
+): Item[] {
   const taken = new Set(items.map(({ name }) => name.toLowerCase()));
-  const physical = grid.columns
+  const physical = columns
     .flatMap(recordedCells)
     .flatMap(({ source, dualWrite }) => {
       if (source.kind === 'sql') return [];

@@ -11,6 +11,7 @@ import { digitsOf } from '../contract/decimal.js';
 import type { Cell, CellSource, Column } from '../contract/grid.js';
 import { tableKey } from '../contract/resolve-eras.js';
 import { falseWords, trueWords } from '../contract/typed-value.js';
+import { holds } from '../contract/type-order.js';
 import { InputError } from '../diagnostics/problem.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { limitsOf, narrowed } from '../dialects/exact.js';
@@ -62,18 +63,12 @@ export function physicalType(column: Column, cell: Cell): ColumnType | undefined
     tableKey(other.era) === tableKey(cell.era);
   const types = column.cells.filter(isShared).map((other) => other.stored ?? type);
   if (types.every((other) => sameType(other, cell.stored))) return cell.stored;
-  return type.kind !== 'text' && types.every((other) => holds(type, other)) ? type : undefined;
+  return type.kind !== 'text' && types.every((other) => castsExactly(type, other)) ? type : undefined;
 }
 
-/** Whether a plain cast is all that a conversion takes. */
-export function holds(type: ColumnType, stored: ColumnType): boolean {
-  if (sameType(type, stored)) return true;
-  if (type.kind === 'double') return isInteger(stored);
-  const [outer, inner] = [exactDigits(type), exactDigits(stored)];
-  if (!outer || !inner) return false;
-  // An integer type holds only some of the numbers with its greatest count of digits.
-  return outer.fraction >= inner.fraction && outer.whole >= inner.whole + Number(isInteger(type));
-}
+/** Whether a plain cast is all that a conversion takes. Nothing is known about a type that is passed on as written. */
+const castsExactly = (type: ColumnType, stored: ColumnType): boolean =>
+  type.kind === 'other' ? sameType(type, stored) : holds(type, stored);
 
 /** Whether the cell's source holds none of these stored values. Null when it holds null. */
 export function isNoneOf(dialect: Dialect, column: Column, cell: Cell, values: readonly string[]): string {
@@ -105,7 +100,7 @@ export function readCell(dialect: Dialect, column: Column, cell: Cell): CellRead
   const stored = unlessNull(hasPath(cell) ? source : dialect.asText(printable));
   if (!type) return { stored, native: unlessNull(source), fallible: false };
   if (type.kind === 'text') return { stored, native: stored, fallible: false };
-  if (physical && cell.scale === undefined && holds(type, physical)) {
+  if (physical && cell.scale === undefined && castsExactly(type, physical)) {
     // A numeric with no precision would be cast to some warehouse's default one, and rounded.
     const bare = /^(numeric|decimal|number)$/i.test(typeText(type));
     return {

@@ -31,7 +31,7 @@ export const severityOf = (grid: Grid, check: Check): 'warn' | 'error' =>
 export const quarantines = (grid: Grid, check: Check): boolean =>
   grid.onViolation === 'quarantine' && exceptionFor(grid, check) !== 'warn';
 
-/** Whether a partition is outside all the damage acknowledged for a check. Never null. */
+/** Whether a partition is outside all the damage acknowledged for a check. A null partition comes before all others. */
 export function isJudged({ grid, dialect }: TableContext, check: Check, partition: string): string {
   const ranges = grid.acknowledge.filter(
     (entry) => entry.check === check.name && entry.column === check.column?.name,
@@ -40,8 +40,7 @@ export function isJudged({ grid, dialect }: TableContext, check: Check, partitio
   return allOf(
     ranges.map(({ first, last }) =>
       anyOf([
-        (first ?? last) === undefined ? 'false' : `${partition} is null`,
-        first === undefined ? 'false' : `${partition} < ${literal(first)}`,
+        ...(first === undefined ? [] : [`${partition} is null`, `${partition} < ${literal(first)}`]),
         last === undefined ? 'false' : `${partition} > ${literal(last)}`,
       ]),
     ),

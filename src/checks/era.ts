@@ -85,7 +85,7 @@ function byStarts({ grid, dialect }: TableContext, home: Home): EraTest {
 
 /** A row's own version, where it has one. */
 export function rowVersion({ grid: { version }, dialect }: TableContext): string | undefined {
-  if (version.kind === 'column') return identifier(dialect, version.column);
+  if (version.kind === 'column') return identifier(dialect, version.column, version.quote);
   return version.kind === 'sql' ? enclosed(version.sql) : undefined;
 }
 

@@ -14,7 +14,11 @@ export function metadataRows(
   more: readonly string[] = [],
 ): string {
   const { grain, column, quote } = grid.partition;
-  const key = identifier(dialect, metadata.partition, quote && metadata.partition === column);
+  const key = identifier(
+    dialect,
+    metadata.partition,
+    metadata.quote ?? (quote && metadata.partition === column),
+  );
   const wallClock = `cast(${key} as ${dialect.typeName({ kind: 'timestamp' })})`;
   return select({
     items: [`${grain ? dialect.time.truncate(wallClock, grain) : key} as erawise_key`, ...more],
@@ -25,7 +29,7 @@ export function metadataRows(
 
 /** Steps whose last, `name`, has one row for each partition: `erawise_key`, `erawise_era` and `erawise_versions`. */
 export function metadataSteps(context: TableContext, metadata: Metadata, home: Home, name: string): Step[] {
-  const version = identifier(context.dialect, metadata.column);
+  const version = identifier(context.dialect, metadata.column, metadata.quote);
   const era = eraId(context, home.eras, byVersion(context, version));
   const text = `coalesce(${context.dialect.asText(version)}, 'null')`;
   const agreed = 'count(era) = count(*) and min(era) = max(era)';

@@ -15,6 +15,8 @@ export interface Grid {
   /** Oldest first, staged ones included. */
   readonly eras: readonly Era[];
   readonly columns: readonly Column[];
+  /** Physical columns that are left out on purpose. */
+  readonly ignore: readonly string[];
   readonly materialized: 'view' | 'table';
   readonly dbt: DbtProperties;
   readonly acknowledge: readonly Acknowledgement[];
@@ -52,9 +54,10 @@ export type VersionSource =
       readonly table: RelationName;
       readonly column: string;
       readonly partition: string;
+      readonly quote?: boolean;
       readonly where?: string;
     }
-  | { readonly kind: 'column'; readonly column: string }
+  | { readonly kind: 'column'; readonly column: string; readonly quote?: boolean }
   | { readonly kind: 'sql'; readonly sql: string }
   | { readonly kind: 'starts' };
 

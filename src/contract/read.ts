@@ -105,6 +105,7 @@ function resolveGrid(input: ContractInput, resolving: Resolving): Grid {
     version: resolveVersion(input, resolving),
     dbt: input.dbt ? resolving.dbtProperties(['dbt']) : {},
     acknowledge: resolveAcknowledgements(input, partition, resolving),
+    ignore: input.ignore,
     onViolation: input.on_violation,
     severity: input.severity ?? {},
     guarantees: { freshnessHours: freshness, volume, complete, calendar, unique },

@@ -14,11 +14,11 @@ export function resolveVersion(
   { report, isBroken }: Resolving,
 ): VersionSource {
   if (!version) return { kind: 'starts' };
-  const { table, column, sql, where } = version;
+  const { table, column, sql, where, quote } = version;
   const stray = !table && (version.partition ?? where) !== undefined;
   if (!stray && column !== undefined && sql === undefined) {
-    if (!table) return { kind: 'column', column };
-    return { kind: 'table', table, column, partition: version.partition ?? partition.column, where };
+    if (!table) return { kind: 'column', column, quote };
+    return { kind: 'table', table, column, partition: version.partition ?? partition.column, where, quote };
   }
   if (!isBroken(['version']) && (stray || table || column !== undefined || sql === undefined)) {
     const help =

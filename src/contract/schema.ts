@@ -83,10 +83,10 @@ const cellKeys = {
   recorded: clearable(flag, 'false: a hole between since and until.'),
   column: clearable(words, 'The physical column. Default: the output name.'),
   path: clearable(
-    listOf(words).transform((steps) =>
-      steps.length === 1 ? steps.flatMap((step) => step.split('.')) : steps,
-    ),
-    'A dotted field inside the column, struct or JSON.',
+    z
+      .preprocess((value) => (typeof value === 'string' ? value.split('.') : value), z.array(spelling))
+      .meta({ loneItem: true }),
+    'A dotted field inside the column, struct or JSON. A list, if a name holds a dot.',
   ),
   sql: clearable(words, 'An expression, in place of a column.'),
   quote: clearable(flag, 'Keep the case of the name.'),
@@ -179,6 +179,7 @@ export const contractSchema = mapping({
       column: words.optional().describe('The version: in that table, or else on each row.'),
       partition: words.optional().describe("That table's key. Default: named as ours."),
       where: words.optional().describe("Keeps only this table's metadata."),
+      quote: flag.optional().describe('Keep the case of these names.'),
       sql: words.optional().describe('An expression for the version of each row.'),
     }),
   )
@@ -195,6 +196,9 @@ export const contractSchema = mapping({
       'There is no column.\nList at least one.',
     )
     .describe("The reader's schema, in order."),
+  ignore: listOf(words)
+    .default([])
+    .describe('Columns of the table that are left out on purpose: drift does not report them.'),
   materialized: z.enum(['view', 'table']).default('view'),
   dbt: dbt.optional(),
   acknowledge: z

@@ -1,11 +1,12 @@
 // What only the rest of the dbt project can say about the contracts.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { holds, physicalType } from '../checks/cell.js';
+import { physicalType } from '../checks/cell.js';
 import { groupBy, liveEras, recordedCells } from '../contract/cells.js';
 import { isNumber, parseColumnType, typeText } from '../contract/column-type.js';
 import type { Column, Grid } from '../contract/grid.js';
 import { type RelationName, relationText } from '../contract/relation-name.js';
+import { holds } from '../contract/type-order.js';
 import type { Catalog, CatalogColumn } from '../dbt/catalog.js';
 import { findNode, type Manifest } from '../dbt/manifest.js';
 import type { Project } from '../dbt/project.js';

@@ -6,7 +6,7 @@ description: What the app sends.
 relation: source('raw', 'events')
 where: app = 'shop'
 partition: {column: sent_at, type: timestamptz, quote: false, grain: day, timezone: Europe/Paris, settle: 6h}
-version: {table: raw.loads, column: schema_version, partition: load_day, where: "topic = 'events'"}
+version: {table: raw.loads, column: schema_version, partition: load_day, quote: false, where: "topic = 'events'"}
 eras:
   - {id: 0, stage: expired}
   - {id: old, relation: ref('legacy_events'), where: "kind = 'x'", note: The first tracker.}
@@ -51,6 +51,7 @@ acknowledge:
 on_violation: quarantine
 severity: {mean: warn}
 key: [event_id]
+ignore: [email]
 guarantees: {freshness: 36h, volume: {min: 1, max: 1000}, complete: true, calendar: weekdays, unique: true}
 compatibility: full_transitive
 status: observed

@@ -27,6 +27,9 @@ const awkward = stringify({
   guarantees: { volume: { min: 1 } },
 });
 
+const daysThatFaultsTouch =
+  '^(2025-01-[01].|2025-10-28|2025-11-15|2026-01-0.|2026-04-10|2026-05-0.|2026-08-01|2026-09-0.|2026-12-[02].)$';
+
 const renamed = (name, more = '') => orders.contract.replace('name: orders', `name: ${name}`) + more;
 
 onEachEngine('generated files', (engine) => {
@@ -44,7 +47,7 @@ onEachEngine('generated files', (engine) => {
   beforeAll(async () => {
     shop = await dbtProject(engine, {
       sql: `${orders.sql}
-        delete from raw.orders where extract(day from partition_key) > 12;
+        delete from raw.orders where cast(partition_key as text) !~ '${daysThatFaultsTouch}';
         create table raw.awkward ("at" timestamp, "Odd {{ Name" text, n int);
         insert into raw.awkward values ${rows}, ('2024-01-01 23:30:00', 'NO', 2);`,
       files: {

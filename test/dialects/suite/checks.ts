@@ -265,6 +265,18 @@ export function checkSuite(engine) {
     ]);
   });
 
+  test('damage acknowledged from the beginning includes rows with no partition', async () => {
+    const relation = await table({ p: 'date', x: 'integer' }, [
+      [null, 9],
+      [d1, 9],
+      [d2, 9],
+    ]);
+    const acknowledge = [{ column: 'x', check: 'range', last: d1, reason: 'The first load.' }];
+    expect(
+      await failures({ ...oneEra, relation, acknowledge, columns: { x: { range: { max: 5 } } } }),
+    ).toEqual([`x_range 1 ${d2}`]);
+  });
+
   test('quarantine holds back whole partitions, and says why', async () => {
     const relation = await table({ p: 'date', v: 'integer', x: 'integer', y: 'integer' }, [
       [d1, 2, 1, 99],
