@@ -1,0 +1,120 @@
+// What the engines' own plans say that generated SQL reads.
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { onEachEngine } from '../support/engines.js';
+import { dbtProject, folder } from '../support/folder.js';
+
+const days = ['2024-01-01', '2024-01-02', '2024-01-03'];
+const rows = (key) =>
+  `select ${key} as p, i % 3 + 1 as v, cast(i as text) as x from generate_series(0, 299) as g(i)`;
+const keys = {
+  date: "date '2024-01-01' + cast(i % 3 as int)",
+  timestamp: "timestamp '2024-01-01' + interval '1 day' * (i % 3)",
+};
+
+// Each engine makes a table in three pieces, and tells from a plan how many pieces each scan of it reads.
+const storage = {
+  duckdb: {
+    create(name, type) {
+      const path = join(folder().dir, name);
+      return `copy (${rows(keys[type])}) to '${path}' (format parquet, partition_by (p));
+        create view raw.${name} as from read_parquet('${path}/*/*', hive_types = {p: ${type}});`;
+    },
+    explain: 'explain (analyze, format json)',
+    pieces: (plan) =>
+      [...plan.matchAll(/"Total Files Read": "(\d+)"/g)].reduce((sum, [, count]) => sum + Number(count), 0),
+  },
+  postgres: {
+    create: (name, type) => `create table raw.${name} (p ${type}, v int, x text) partition by range (p);
+      ${days.map((day, n) => `create table ${name}_piece${n} partition of raw.${name} for values from ('${day}') to ('2024-01-0${n + 2}');`).join('')}
+      insert into raw.${name} ${rows(keys[type])};`,
+    explain: 'explain',
+    pieces: (plan) => plan.match(/Scan on \w+_piece\d/g).length,
+  },
+};
+
+const versions = ['1', '2', '3'];
+const contracts = {
+  by_metadata: {
+    version: { table: 'raw.versions', column: 'v' },
+    guarantees: { complete: true, volume: { min: 1 }, freshness: '1d' },
+  },
+  by_row: { version: { column: 'v' }, key: 'x', guarantees: { unique: true } },
+  held: { version: { column: 'v' }, on_violation: 'quarantine' },
+  by_starts: {
+    relation: 'raw.timed',
+    partition: { column: 'p', grain: 'day' },
+    eras: versions.map((id) => ({ id, starts: days[id - 1] })),
+  },
+};
+const x = {
+  type: 'integer',
+  stored: 'text',
+  since: 2,
+  required: true,
+  range: { min: 0 },
+  mean: { min: 0 },
+  distinct: { min: 1 },
+};
+
+onEachEngine('query plans', (engine) => {
+  const { create, explain, pieces } = storage[engine.name];
+  let shop;
+  const piecesRead = async (sql) =>
+    pieces((await shop.query(`${explain} ${sql}`)).flatMap(Object.values).join('\n'));
+
+  async function compiled(settings, ...flags) {
+    shop.write({ 'erawise.yml': settings });
+    await shop.erawise('generate');
+    await shop.dbt('compile', '--no-introspect', ...flags);
+    return Object.values(JSON.parse(shop.read('target/manifest.json')).nodes);
+  }
+  const readsOf = async (nodes, sqlOf = (sql) => sql) => {
+    const reads = {};
+    for (const { name, compiled_code } of nodes) reads[name] = await piecesRead(sqlOf(compiled_code));
+    return reads;
+  };
+  const each = (nodes, count) => Object.fromEntries(nodes.map(({ name }) => [name, count]));
+
+  beforeAll(async () => {
+    const files = Object.entries(contracts).map(([name, own]) => [
+      `eras/${name}.yml`,
+      stringify({
+        format: 1,
+        name,
+        relation: 'raw.dated',
+        partition: 'p',
+        eras: versions,
+        columns: { x },
+        ...own,
+      }),
+    ]);
+    shop = await dbtProject(engine, {
+      sql: `${create('dated', 'date')} ${create('timed', 'timestamp')} create table raw.versions as select distinct p, v from raw.dated`,
+      files: Object.fromEntries(files),
+    });
+  });
+  afterAll(() => shop?.close());
+
+  test('erawise_since prunes every test, and a filter on the partition prunes every view', async () => {
+    const nodes = await compiled('', '--vars', '{erawise_since: 2024-01-03}');
+    // In a window era_has_rows has nothing to judge, and an engine may read nothing for it.
+    const tests = nodes.filter(
+      ({ name, resource_type }) => resource_type === 'test' && !name.endsWith('era_has_rows'),
+    );
+    expect(tests.length).toBeGreaterThan(25);
+    expect(await readsOf(tests)).toEqual(each(tests, 1));
+    const views = nodes.filter(({ name }) => /_(reconciled|quarantine)$/.test(name));
+    expect(await readsOf(views)).toEqual(each(views, 3));
+    expect(
+      await readsOf(views, (sql) => `select * from (${sql}) as reconciled where p = '2024-01-02'`),
+    ).toEqual(each(views, 1));
+  });
+
+  test('a combined test scans the table once', async () => {
+    const tests = (await compiled('tests: combined')).filter(({ resource_type }) => resource_type === 'test');
+    expect(tests).toHaveLength(7);
+    expect(await readsOf(tests)).toEqual(each(tests, 3));
+  });
+});
