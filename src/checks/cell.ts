@@ -148,7 +148,8 @@ function convertExact(
     ]);
   }
   // The comparison with the type's limits needs room for their digits too.
-  if (Math.max(whole + 1, wanted.whole) + Math.max(fraction, wanted.fraction) > 38) return undefined;
+  const growth = dialect.reading.productsGrow && times ? factor.whole + factor.fraction + 1 : 0;
+  if (Math.max(whole + growth + 1, wanted.whole) + Math.max(fraction, wanted.fraction) > 38) return undefined;
   const wide = dialect.typeName({ kind: 'numeric', precision: whole + fraction, scale: stored.fraction });
   return narrowed(dialect, `cast(${source} as ${wide})${times}`, to, {
     mayRound: fraction > wanted.fraction,

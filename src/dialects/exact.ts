@@ -37,11 +37,13 @@ export interface DecimalParser {
    */
   readonly toNumeric: (text: string, power: number, type: Extract<ColumnType, { kind: 'numeric' }>) => string;
   readonly syntax: Syntax;
+  /** As in `Reading`. */
+  readonly productsGrow?: boolean;
 }
 
 /** A text times `scale`, as an integer or numeric type. The power of ten in the scale costs no digits. */
 export function parseExact(
-  { toNumeric, syntax }: DecimalParser,
+  { toNumeric, syntax, productsGrow }: DecimalParser,
   text: string,
   type: ColumnType,
   scale = '1',
@@ -50,14 +52,15 @@ export function parseExact(
   const { whole = 0, fraction = 0 } = exactDigits(type) ?? {};
   // 0.25 times 4 is whole: each 2 or 5 in the factor can cancel one more digit after the point.
   const spare = Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
-  const room = factor === 1n ? 38 : 38 - String(factor).replace('-', '').length;
+  const room = factor === 1n ? 38 : (productsGrow ? 36 : 38) - String(factor).replace('-', '').length;
   const precision = Math.min(room, whole + fraction + spare);
   const parsedType = { kind: 'numeric', precision, scale: Math.min(precision, fraction + spare) } as const;
   const parsed = toNumeric(text, power, parsedType);
   if (factor === 1n && type.kind === 'numeric') return parsed;
-  const wide = syntax.typeName({ ...parsedType, precision: 38 });
-  const product =
-    factor === 1n ? parsed : `cast(${parsed} as ${wide}) * ${syntax.number(String(factor), type)}`;
+  const wide = productsGrow
+    ? parsed
+    : `cast(${parsed} as ${syntax.typeName({ ...parsedType, precision: 38 })})`;
+  const product = factor === 1n ? parsed : `${wide} * ${syntax.number(String(factor), type)}`;
   const narrow = `try_cast(${product} as ${syntax.typeName(type)})`;
   return spare === 0 ? narrow : caseOf([[`${product} = round(${product}, ${fraction})`, narrow]]);
 }

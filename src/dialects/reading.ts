@@ -14,6 +14,11 @@ export interface Reading {
    * Text and boolean are not asked for.
    */
   readonly parse: (text: string, type: ColumnType, scale?: string) => string | undefined;
+  /**
+   * Whether the type of a product has the digits of both factors and one more, and that of a rounded number one more
+   * again. Past 38 such an engine drops digits after the point, in products and comparisons alike, and says nothing.
+   */
+  readonly productsGrow?: boolean;
   /** A query for the numbers from 0 up to `count` - 1, in a column `n`. */
   readonly series: (count: number) => string;
 }

@@ -187,6 +187,17 @@ export function conversionSuite(engine) {
       '1000',
     ]));
 
+  test.each(['numeric(33,10)', 'numeric(35,2)'])('a %s is scaled with every digit, or not at all', (stored) =>
+    expectExact(stored, [
+      '0.07',
+      '12',
+      '12.5',
+      '-0.01',
+      '1000',
+      ...(stored.endsWith('10)') ? ['1.0000000001'] : []),
+    ]),
+  );
+
   test('doubles to exact numbers, by their shortest spelling', () =>
     expectExact('double', ['0.07', '12', '12.5', '1e15', '1e300', '-0.25']));
 
