@@ -82,8 +82,8 @@ export function isNoneOf(dialect: Dialect, column: Column, cell: Cell, values: r
   // Engines spell NaN in different cases.
   const [asText, texts] =
     type?.kind === 'double'
-      ? [`lower(${dialect.asText(source)})`, rest.map((value) => value.toLowerCase())]
-      : [dialect.asText(source), rest];
+      ? [`lower(${dialect.asText(source, type)})`, rest.map((value) => value.toLowerCase())]
+      : [dialect.asText(source, type), rest];
   return allOf([
     typed.length > 0 ? isNotIn(source, typed) : 'true',
     texts.length > 0 ? isNotIn(asText, texts.map(dialect.string)) : 'true',
@@ -96,8 +96,11 @@ export function readCell(dialect: Dialect, column: Column, cell: Cell): CellRead
   const isValue = isNoneOf(dialect, column, cell, cell.nullIf);
   const unlessNull = (value: string) => caseOf([[isValue, value]]);
   // The text of an instant would depend on the session's time zone.
-  const printable = physical?.kind === 'timestamptz' ? dialect.time.utc(source) : source;
-  const stored = unlessNull(hasPath(cell) ? source : dialect.asText(printable));
+  const printed =
+    physical?.kind === 'timestamptz'
+      ? dialect.asText(dialect.time.utc(source), { kind: 'timestamp' })
+      : dialect.asText(source, physical);
+  const stored = unlessNull(hasPath(cell) ? source : printed);
   if (!type) return { stored, native: unlessNull(source), fallible: false };
   if (type.kind === 'text') return { stored, native: stored, fallible: false };
   if (physical && cell.scale === undefined && castsExactly(type, physical)) {
@@ -124,6 +127,8 @@ function convertExact(
   const [stored, wanted, factor] = [exactDigits(from), exactDigits(to), digitsOf(scale)];
   if (!stored || !wanted) return undefined;
   const [whole, fraction] = [stored.whole + factor.whole, stored.fraction + factor.fraction];
+  if (fraction > Math.max(stored.fraction, factor.fraction, dialect.reading.productScale ?? 38))
+    return undefined;
   const mayOverflow = whole + Number(isInteger(to)) > wanted.whole;
   const times =
     scale === '1'

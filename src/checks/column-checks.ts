@@ -23,7 +23,7 @@ export function columnChecks(context: TableContext, column: Column): Check[] {
   const twins = helperName(column, 'twins');
   const fallible = isFallible(dialect, column);
   const isMissing = `${fallible ? stored : value} is null`;
-  const shown = dialect.asText(value);
+  const shown = dialect.asText(value, column.type);
   const type = outputType(column);
 
   const rule = <T>(

@@ -6,7 +6,15 @@ import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
 import { allOf, type Branch, caseOf } from '../dialects/layout.js';
 import { typedLiteral } from '../dialects/literal.js';
-import { type CellReading, outputType, parseStored, readCell, sourceKey, sourceSql } from './cell.js';
+import {
+  type CellReading,
+  outputType,
+  parseStored,
+  physicalType,
+  readCell,
+  sourceKey,
+  sourceSql,
+} from './cell.js';
 import { helperName, type TableContext } from './context.js';
 import type { EraTest, Home } from './era.js';
 import { straySql } from './stray.js';
@@ -136,11 +144,11 @@ function twinsSql({ dialect, inSource }: HomeContext, column: Column, cells: rea
       const [cell] = alike;
       const name = cell.dualWrite ?? '';
       const quote = cell.source.kind === 'column' && cell.source.quote;
-      const own = dialect.asText(sourceSql(dialect, cell.source));
-      const twin = dialect.asText(identifier(dialect, name, quote));
       // Where another era reads the twin in another type or unit, equal means equal once both are read.
       const twinKey = sourceKey({ kind: 'column', column: name, quote, path: [] });
       const other = column.cells.findLast((it) => it.recorded && sourceKey(it.source) === twinKey);
+      const own = dialect.asText(sourceSql(dialect, cell.source), physicalType(column, cell));
+      const twin = dialect.asText(identifier(dialect, name, quote), physicalType(column, other ?? cell));
       const unlike = other && (other.scale !== cell.scale || !sameType(other.stored, cell.stored));
       const differ = allOf([
         inSource(alike.map(({ era }) => era)),

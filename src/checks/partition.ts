@@ -32,6 +32,8 @@ export function partitionValue(
 ): string {
   const { grain, type } = partition;
   if (!grain) return column;
+  if (type?.kind === 'date' && grain === 'month' && !partition.timezone)
+    return dialect.time.truncate(column, grain);
   const utc = type?.kind === 'timestamp' ? column : dialect.time.utc(column);
   return dialect.time.truncate(localTime(dialect, partition, utc), grain);
 }
@@ -56,11 +58,12 @@ export function partitionStart(dialect: Dialect, partition: Partition, text: str
   return localStart(dialect, partition, checkedValue(partition, text));
 }
 
-function localStart(dialect: Dialect, { type, timezone }: Partition, local: string): string {
+function localStart(dialect: Dialect, partition: Partition, local: string): string {
+  const { type, timezone } = partition;
   const utc = utcInstant(local, timezone);
   return (
     (type && typedLiteral(dialect, type, type.kind === 'date' ? local.slice(0, 10) : utc)) ??
-    dialect.time.instant(utc)
+    dialect.time.instant(utc, partitionColumn(dialect, partition))
   );
 }
 

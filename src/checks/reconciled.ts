@@ -2,7 +2,7 @@
 import { hasLabel, isEraDependent, unrecordedEras } from '../contract/cells.js';
 import type { Column } from '../contract/grid.js';
 import { labelName, type Labels, type State, stateName } from '../contract/names.js';
-import { identifier } from '../dialects/identifier.js';
+import { identifier, pseudoColumn } from '../dialects/identifier.js';
 import { allOf, type Branch, caseOf, select, withSteps } from '../dialects/layout.js';
 import { breaks, checkLabel, checksOf, isJudged, quarantines } from './checks.js';
 import { isFallible } from './column-items.js';
@@ -62,14 +62,16 @@ function outputItems(context: TableContext, labels: Labels): string[] {
     const byState = (sqlOf: (state: State) => string) =>
       caseOf(states.map(([when, state]) => [when, sqlOf(state)]));
     const label = (state: State) =>
-      state === 'recorded' ? dialect.asText(value) : dialect.string(words[state]);
+      state === 'recorded' ? dialect.asText(value, column.type) : dialect.string(words[state]);
     return [
       `${value} as ${as(column.name)}`,
       ...(column.hasState ? [`${byState(dialect.string)} as ${as(stateName(column.name))}`] : []),
       ...(hasLabel(column) ? [`${byState(label)} as ${as(labelName(column.name))}`] : []),
     ];
   });
-  return [partitionColumn(dialect, grid.partition), 'era', ...columns];
+  const partition = partitionColumn(dialect, grid.partition);
+  const alias = pseudoColumn(dialect, grid.partition.column)?.outputName;
+  return [alias ? `${partition} as ${alias}` : partition, 'era', ...columns];
 }
 
 /** The commonest state comes first, and needs no era. */

@@ -3,7 +3,7 @@ import { groupBy, liveCells } from '../contract/cells.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid.js';
 import { tableKey } from '../contract/resolve-eras.js';
 import { allOf, type Branch, caseOf } from '../dialects/layout.js';
-import { isNoneOf, sourceSql, sourceKey } from './cell.js';
+import { isNoneOf, physicalType, sourceSql, sourceKey } from './cell.js';
 import type { HomeContext } from './column-items.js';
 
 interface Watch {
@@ -68,7 +68,8 @@ export function straySql(
       const harmless = column.backfilled === undefined ? cell.nullIf : [...cell.nullIf, column.backfilled];
       return [
         allOf([inSource(eras), `${source} is not null`, isNoneOf(dialect, column, cell, harmless)]),
-        dialect.asText(source),
+        // With no type it may be anything, a struct too.
+        dialect.asText(source, column.type ? physicalType(column, cell) : { kind: 'other', name: '' }),
       ];
     }),
   );

@@ -114,6 +114,7 @@ function uniqueKey(context: TableContext): Statistic {
   const key = grid.key.map((name) =>
     name === grid.partition.column ? partitionColumn(dialect, grid.partition) : helperName({ name }, 'value'),
   );
+  const typeOf = (index: number) => grid.columns.find(({ name }) => name === grid.key[index])?.type;
   const repeated = allOf(['erawise_copies > 1', ...key.map((part) => `${part} is not null`)]);
   const closedRow = caseOf([[isClosed(context, 'erawise_partition'), '1']]);
   return {
@@ -123,7 +124,9 @@ function uniqueKey(context: TableContext): Statistic {
       {
         name: 'repeated',
         aggregate: 'min',
-        of: caseOf([[repeated, key.map(dialect.asText).join(" || ', ' || ")]]),
+        of: caseOf([
+          [repeated, key.map((part, index) => dialect.asText(part, typeOf(index))).join(" || ', ' || ")],
+        ]),
       },
     ],
     verdicts: (figure) => [

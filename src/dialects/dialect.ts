@@ -19,8 +19,13 @@ export interface Syntax {
   /** A literal to compare with a column whose type is not known: a date, a number or a text. */
   readonly looseLiteral: (text: string) => string;
   readonly typeName: (type: ColumnType) => string;
-  /** Any scalar as text: dates and times in ISO order, numbers with every digit. */
-  readonly asText: (expression: string) => string;
+  /**
+   * Any scalar as text: dates and times in ISO order, numbers with every digit. Give the type where it is known:
+   * Redshift needs it for a boolean, Snowflake for a double's or a timestamp's last digits, and others for nested values.
+   */
+  readonly asText: (expression: string, type?: ColumnType) => string;
+  /** Columns that a table may have though no catalog lists them, and whose names no view may use. */
+  readonly pseudoColumns?: readonly { name: string; nativeType: string; outputName: string }[];
 }
 
 /** Everything that differs between warehouses. Other code asks a dialect, and never compares its name. */

@@ -65,5 +65,5 @@ export function parseExact(
   return spare === 0 ? narrow : caseOf([[`${product} = round(${product}, ${fraction})`, narrow]]);
 }
 
-const multiplicity = (value: bigint, prime: bigint): number =>
+export const multiplicity = (value: bigint, prime: bigint): number =>
   value % prime === 0n ? 1 + multiplicity(value / prime, prime) : 0;

@@ -23,6 +23,9 @@ const reserved = new Set(
   variadic verbose view wallet when whenever where window with within without`.split(/\s+/),
 );
 
+export const pseudoColumn = ({ pseudoColumns }: Syntax, name: string) =>
+  pseudoColumns?.find((column) => column.name === name.toUpperCase());
+
 export const isPlainIdentifier = (name: string): boolean => /^[A-Za-z_][A-Za-z0-9_]*$/.test(name);
 
 /** The name that the warehouse stores for one that a user typed. */

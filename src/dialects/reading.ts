@@ -4,6 +4,8 @@ import type { ColumnType } from '../contract/column-type.js';
 export interface Reading {
   /** Whether a string literal such as '2' takes the type of the column that it is compared with. */
   readonly coercesLiterals: boolean;
+  /** Set where a product is rounded to this many digits after the point, unless an operand has more. */
+  readonly productScale?: number;
   /** Whether all of a text matches a pattern from `patterns`, or one as plain. */
   readonly matches: (text: string, pattern: string) => string;
   /** A field inside a struct, JSON or JSON text, as text. Null when it is absent or JSON's null. */

@@ -36,7 +36,7 @@ export interface Rewriting {
    */
   readonly comparable: (value: string, type: StoredType) => string;
   /** A number as text, with no zeros after its last digit. */
-  readonly numberText: (value: string) => string;
+  readonly numberText: (value: string, type?: StoredType) => string;
   /** The sum of a number or float column. It should neither overflow nor depend on the order of rows. */
   readonly total: (value: string, type: StoredType) => string;
   /**

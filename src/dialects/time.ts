@@ -14,8 +14,11 @@ export interface Time {
   readonly add: (wallClock: string, amount: string, unit: Grain) => string;
   /** Whether a date or wall clock falls on Monday to Friday. */
   readonly isWeekday: (day: string) => string;
-  /** A literal for a UTC time (`2026-03-01 05:00:00`) that compares with any column `utc` takes, and prunes it. */
-  readonly instant: (utc: string) => string;
+  /**
+   * A literal for a UTC time (`2026-03-01 05:00:00`) that compares with `column`, of any type that `utc` takes, and
+   * prunes it. With no column, it is for a cast to timestamptz.
+   */
+  readonly instant: (utc: string, column?: string) => string;
 }
 
 /** What DuckDB and Postgres spell alike. */

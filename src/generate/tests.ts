@@ -77,7 +77,7 @@ function windowArguments({ grid, dialect }: TableContext): string {
     readPartitionValue(partition, sample) === undefined
       ? undefined
       : partitionStart(dialect, { ...partition, timezone: undefined }, sample).replace(
-          new RegExp(inSql),
+          new RegExp(inSql, 'g'),
           '?',
         );
   const samples = partition.grain
