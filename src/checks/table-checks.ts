@@ -117,8 +117,13 @@ function uniqueKey(context: TableContext): Statistic {
   const typeOf = (index: number) => grid.columns.find(({ name }) => name === grid.key[index])?.type;
   const repeated = allOf(['erawise_copies > 1', ...key.map((part) => `${part} is not null`)]);
   const closedRow = caseOf([[isClosed(context, 'erawise_partition'), '1']]);
+  // With no frame, DuckDB turns the window into a join and scans the table twice.
+  const frame = 'order by erawise_partition rows between unbounded preceding and unbounded following';
   return {
-    window: { name: 'erawise_copies', sql: `count(${closedRow}) over (partition by ${key.join(', ')})` },
+    window: {
+      name: 'erawise_copies',
+      sql: `count(${closedRow}) over (partition by ${key.join(', ')} ${frame})`,
+    },
     measures: [
       { name: 'repeats', aggregate: 'count', of: repeated },
       {

@@ -34,8 +34,10 @@ const count = decimalWhere('a count', 'Write a whole number.', (n) => Number.isI
 const factor = decimalWhere('a factor', 'Write a number other than 0, such as 100 or 0.001.', (n) => n !== 0);
 
 const hours = scalar('a span', 'Write hours or days, such as 36h or 2d.', (text) => {
-  const [, amount, unit = ''] = /^(\d{1,5}) ?(h|hours?|d|days?)$/i.exec(text) ?? [];
-  return amount === undefined ? undefined : Number(amount) * (/^d/i.test(unit) ? 24 : 1);
+  const [, amount, unit = ''] = /^(\d{1,5}) ?(h|hours?|d|days?|w|weeks?)$/i.exec(text) ?? [];
+  return amount === undefined
+    ? undefined
+    : Number(amount) * ({ d: 24, w: 168 }[unit.charAt(0).toLowerCase()] ?? 1);
 });
 
 const relation = scalar('a relation', "Write source_name.table, or a model's name.", parseRelationName);
