@@ -1,10 +1,15 @@
 import { InputError } from '../diagnostics/problem.js';
 import { listed, suggestion } from '../diagnostics/words.js';
+import { bigquery } from './bigquery/index.js';
 import type { Dialect } from './dialect.js';
 import { duckdb } from './duckdb/index.js';
 import { postgres } from './postgres/index.js';
+import { redshift } from './redshift/index.js';
+import { snowflake } from './snowflake/index.js';
+import { spark } from './spark/index.js';
+import { trino } from './trino/index.js';
 
-export const dialects: readonly Dialect[] = [duckdb, postgres];
+export const dialects: readonly Dialect[] = [duckdb, postgres, spark, snowflake, bigquery, redshift, trino];
 
 /** The dialect of a dbt adapter, or the one that the settings name in its place. */
 export function dialectFor(adapter: string, named?: string): Dialect {

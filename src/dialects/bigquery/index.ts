@@ -1,0 +1,8 @@
+import type { Dialect } from '../dialect.js';
+import { profiling } from './profiling.js';
+import { reading } from './reading.js';
+import { rewriting } from './rewriting.js';
+import { syntax } from './syntax.js';
+import { time } from './time.js';
+
+export const bigquery: Dialect = { ...syntax, time, reading, profiling, rewriting };

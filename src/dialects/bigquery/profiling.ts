@@ -1,0 +1,17 @@
+import { classifyType, type Profiling } from '../profiling.js';
+
+// dbt gives some types the names that they have in BigQuery's API.
+const meanings: Partial<Record<string, string>> = {
+  INTEGER: 'bigint',
+  NUMERIC: 'numeric(38,9)',
+  TIMESTAMP: 'timestamptz',
+};
+
+export const profiling: Profiling = {
+  classify: (nativeType) => classifyType(meanings[nativeType.toUpperCase()] ?? nativeType),
+  transactionSettings: [],
+  valueBits: (value) => `bit_or(1 << mod(farm_fingerprint(cast(${value} as string)) & 2147483647, 63))`,
+  // The cast would also read hexadecimal.
+  looseNumber: (text) => `if(regexp_contains(${text}, '[xX]'), null, safe_cast(${text} as float64))`,
+  limits: { selectItems: 1600, groupingSets: 100 },
+};

@@ -1,0 +1,28 @@
+import { lenientParse } from '../lenient.js';
+import type { Reading } from '../reading.js';
+import { escapedPattern } from '../spellings.js';
+import { syntax } from './syntax.js';
+
+const matches = (text: string, pattern: string): string =>
+  `regexp_contains(${text}, ${escapedPattern(`^${pattern}$`)})`;
+
+export const reading: Reading = {
+  coercesLiterals: false,
+  matches,
+  // JSON kept as text comes out as one string, which json_value unwraps. It gives null for what is no JSON.
+  field: (column, path) => {
+    const json = `to_json_string(${column})`;
+    const steps = path.map((key) => `.${/^\w+$/.test(key) ? key : JSON.stringify(key)}`);
+    const at = `coalesce(json_value(${json}), ${json}), ${syntax.string(`$${steps.join('')}`)}`;
+    return `coalesce(json_value(${at}),\n    nullif(json_query(${at}), 'null'))`;
+  },
+  parse: lenientParse({
+    syntax,
+    matches,
+    tryCast: (text, type) => `safe_cast(${text} as ${syntax.typeName(type)})`,
+    extract: (text, pattern) => `regexp_extract(${text}, '${pattern}')`,
+    wallClock: (instant) => `datetime(${instant}, 'UTC')`,
+    ignoresDigits: true,
+  }),
+  series: (count) => `select n from unnest(generate_array(0, ${count - 1})) as n`,
+};

@@ -1,0 +1,64 @@
+import type { ColumnType } from '../../contract/column-type.js';
+import { plainDecimal } from '../../contract/decimal.js';
+import { caseOf } from '../layout.js';
+import { digitsIn, exponentIn, lenientParse, significantDigits, without } from '../lenient.js';
+import type { Reading } from '../reading.js';
+import { escapedPattern } from '../spellings.js';
+import { syntax } from './syntax.js';
+
+// It matches a whole text, where ^ and $ match at each line.
+const matches = (text: string, pattern: string): string => `${text} similar to ${escapedPattern(pattern)}`;
+
+const tryCast = (text: string, type: ColumnType): string => `try_cast(${text} as ${syntax.typeName(type)})`;
+
+/** A cast to numeric cannot be trusted with an exponent. So the text is rewritten as a count of the type's least unit. */
+function toNumeric(text: string, power: number, type: Extract<ColumnType, { kind: 'numeric' }>): string {
+  const digits = significantDigits(text);
+  const zeros = [
+    `length(${without(text, '[.eE].*|[^0-9]')})`,
+    `- length(rtrim(${digitsIn(text)}, '0'))`,
+    `+ ${exponentIn({ tryCast }, text)} + ${power + type.scale}`,
+  ].join('\n    ');
+  const count = `${without(text, '[0-9].*|[^-]')} || ${digits}\n    || repeat('0', ${zeros})`;
+  const units = tryCast(count, { ...type, scale: 0 });
+  const value = type.scale === 0 ? units : `${units} * ${plainDecimal(`1e-${type.scale}`) ?? ''}`;
+  return caseOf([
+    [`${digits} = ''`, '0'],
+    [`${zeros} between 0 and 38`, value],
+  ]);
+}
+
+const digit = Array.from({ length: 10 }, (_, value) => `select ${value}${value ? '' : ' as d'}`).join(
+  ' union all ',
+);
+
+/** generate_series runs only on the leader node, so it cannot meet a table. */
+function series(count: number): string {
+  const places = Array.from(String(count - 1), (_, place) => 10 ** place);
+  const sum = places.map((place) => `d${place}.d * ${place}`).join(' + ');
+  const digits = places.map((place) => `(${digit}) as d${place}`).join('\ncross join ');
+  return `select ${sum} as n\nfrom ${digits}\nwhere ${sum} < ${count}`;
+}
+
+export const reading: Reading = {
+  coercesLiterals: true,
+  matches,
+  // A missing field comes back as an empty text. The last argument makes invalid JSON null.
+  field: (column, path) => {
+    const value = `cast(${column} as super)`;
+    const json = caseOf(
+      [[`json_typeof(${value}) = 'string'`, syntax.asText(value)]],
+      `json_serialize(${value})`,
+    );
+    return `nullif(json_extract_path_text(${json}, ${path.map(syntax.string).join(', ')}, true), '')`;
+  },
+  parse: lenientParse({
+    syntax,
+    matches,
+    tryCast,
+    extract: (text, pattern) => `regexp_substr(${text}, '${pattern}')`,
+    wallClock: (instant) => `timezone('UTC', ${instant})`,
+    toNumeric,
+  }),
+  series,
+};

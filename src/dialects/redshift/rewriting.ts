@@ -1,0 +1,47 @@
+import { isInteger } from '../../contract/column-type.js';
+import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
+import { syntax } from './syntax.js';
+
+const numberText = (value: string) => withoutTrailingZeros(syntax.asText(value));
+
+/** The text of whatever is no number, date or timestamp. */
+function otherText(value: string, { nativeType, type }: StoredType): string {
+  if (/^(varbyte|varbinary|binary)/i.test(nativeType)) return `to_hex(${value})`;
+  return /^geo/i.test(nativeType) ? `st_asewkt(${value})` : syntax.asText(value, type);
+}
+
+function comparable(value: string, stored: StoredType): string {
+  if (['number', 'float', 'date', 'timestamp'].includes(stored.family)) return value;
+  const text = otherText(value, stored);
+  if (stored.family !== 'text') return text;
+  // Comparisons ignore trailing spaces, so a mark follows them. It follows itself too, so that no two texts meet.
+  const bytes = `collate(${text}, 'case_sensitive')`;
+  return `case when ${bytes} like '% ' or ${bytes} like '%¶' then ${bytes} || '¶' else ${bytes} end`;
+}
+
+function canonical(value: string, stored: StoredType): string {
+  switch (stored.family) {
+    case 'number':
+      return numberText(value);
+    case 'float':
+      // Nothing gives a float's bits. Its text has every digit, since each read sets extra_float_digits.
+      return `case when ${value} = 0 then '0' else lower(${syntax.asText(value)}) end`;
+    case 'date':
+      return `to_char(${value}, 'YYYY-MM-DD')`;
+    case 'timestamp': {
+      const utc = stored.type.kind === 'timestamptz' ? `timezone('UTC', ${value})` : value;
+      return `to_char(${utc}, 'YYYY-MM-DD HH24:MI:SS.US')`;
+    }
+    default:
+      return otherText(value, stored);
+  }
+}
+
+export const rewriting: Rewriting = {
+  ...standardRewriting,
+  comparable,
+  numberText,
+  total: (value, { type }) => `sum(${isInteger(type) ? `cast(${value} as numeric(38,0))` : value})`,
+  canonical,
+  hexNumber: (hex) => `cast(strtol(substring(${hex}, 1, 15), 16) as numeric(38,0))`,
+};

@@ -1,0 +1,40 @@
+import { type ColumnType, typeText } from '../../contract/column-type.js';
+import type { Syntax } from '../dialect.js';
+import { doubleLiteral, escapedString } from '../spellings.js';
+import { coercedLiteral, doubleQuoted } from '../standard.js';
+
+// `text` and a bare `varchar` hold 256 bytes, and a cast cuts off the rest without a word.
+const longText = 'varchar(65535)';
+
+const typeNames: Partial<Record<string, string>> = {
+  text: longText,
+  double: 'double precision',
+  tinyint: 'smallint',
+};
+
+/** A numeric of 19 digits is kept in 64 bits, which hold only some of them. */
+const typeName = (type: ColumnType): string =>
+  typeNames[type.kind] ??
+  typeText(type.kind === 'numeric' && type.precision === 19 ? { ...type, precision: 20 } : type);
+
+/** A boolean has no cast to text, and that of a SUPER is null unless it holds a scalar. */
+function asText(value: string, type?: ColumnType): string {
+  if (type?.kind === 'boolean') return `case when ${value} then 'true' when not ${value} then 'false' end`;
+  const isSuper = type?.kind === 'other' && /^super$/i.test(type.name);
+  return isSuper ? `json_serialize(${value})` : `cast(${value} as ${longText})`;
+}
+
+export const syntax: Syntax = {
+  name: 'redshift',
+  adapters: ['redshift'],
+  quote: doubleQuoted,
+  fold: (name) => name.toLowerCase(),
+  string: escapedString,
+  number: (decimal, type) =>
+    type.kind === 'double' && doubleLiteral(decimal) !== decimal
+      ? `cast('${doubleLiteral(decimal)}' as double precision)`
+      : decimal,
+  looseLiteral: (text) => coercedLiteral(text, escapedString),
+  typeName,
+  asText,
+};

@@ -1,0 +1,13 @@
+import { standardTime, type Time } from '../time.js';
+
+export const time: Time = {
+  ...standardTime,
+  // The untyped literal takes the column's type, so the session's zone plays no part. extract(epoch) ends in 2038.
+  utc: (column) => `(timestamp '1970-01-01' + (${column} - '1970-01-01 00:00:00+00'))`,
+  inZone: (utc, zone) => `convert_timezone('UTC', '${zone}', ${utc})`,
+  // now() runs only on the leader node. getdate() is the session's wall clock.
+  now: "timezone('UTC', cast(getdate() as timestamptz))",
+  // An interval of months cannot be added to a column.
+  add: (wallClock, amount, unit) => `dateadd(${unit}, ${amount}, ${wallClock})`,
+  isWeekday: (day) => `extract(dow from ${day}) between 1 and 5`,
+};

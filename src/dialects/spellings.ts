@@ -1,0 +1,23 @@
+// Literals that Snowflake, BigQuery, Redshift and Trino spell alike. In the first three a backslash is an escape.
+
+const escapes: Partial<Record<string, string>> = {
+  '\t': '\\t',
+  '\n': '\\n',
+  '\r': '\\r',
+  "'": "\\'",
+  '\\': '\\\\',
+};
+
+const octal = (char: string) => `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
+
+/** Past ASCII an octal escape is a byte to some and a character to others, so those stay as they are. */
+export const escapedString = (text: string): string =>
+  `'${text.replaceAll(/['\\]|(?=\p{ASCII})\p{Cc}/gu, (char) => escapes[char] ?? octal(char))}'`;
+
+/** The literal itself turns \t, \r and \n into characters, which POSIX brackets would not do. */
+export const escapedPattern = (pattern: string): string =>
+  escapedString(pattern).replaceAll(/\\(\\[trn])/g, '$1');
+
+/** Written in full, a very large or small double would be an exact number of more digits than any type has. */
+export const doubleLiteral = (decimal: string): string =>
+  decimal.length <= 18 ? decimal : Number(decimal).toExponential();
