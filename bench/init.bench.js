@@ -42,7 +42,10 @@ function dbtProject(dir, output, tables) {
   const files = {
     'dbt_project.yml': { name: 'bench', profile: 'bench', flags: { send_anonymous_usage_stats: false } },
     'profiles.yml': { bench: { target: 'dev', outputs: { dev: output } } },
-    'models/sources.yml': { version: 2, sources: [{ name: 'raw', tables: tables.map((name) => ({ name })) }] },
+    'models/sources.yml': {
+      version: 2,
+      sources: [{ name: 'raw', tables: tables.map((name) => ({ name })) }],
+    },
   };
   for (const [path, content] of Object.entries(files)) writeFileSync(join(dir, path), stringify(content));
   timeProgram('dbt', ['parse'], { cwd: dir });
@@ -73,8 +76,12 @@ async function againstSummarize() {
 
   const starts = ['2024-01-01', '2024-07-19', '2025-02-04'];
   let whole;
-  const peer = () => timeProgram(process.execPath, ['--input-type=module', '-e', summarize, path], { cwd: root });
-  const times = await race({ init: () => (whole = timeInit(dir, 'events', starts)), ...(scale <= 1 && { peer }) }, 3);
+  const peer = () =>
+    timeProgram(process.execPath, ['--input-type=module', '-e', summarize, path], { cwd: root });
+  const times = await race(
+    { init: () => (whole = timeInit(dir, 'events', starts)), ...(scale <= 1 && { peer }) },
+    3,
+  );
   figure(`init, ${rows.toLocaleString('en-US')} rows by 50 columns`, times.init, { unit: 's' });
   if (times.peer) {
     const detail = `SUMMARIZE: ${times.peer.toFixed(1)} s`;
@@ -92,7 +99,7 @@ async function wideOnPostgres() {
   const server = await startPostgres();
   if (!server) return console.log('  Postgres is not installed: the wide table is skipped.');
   try {
-    const kinds = ['i % 97', "chr(97 + i % 5)", 'i % 2 = 0', 'case when i >= 10000 then i % 89 end'];
+    const kinds = ['i % 97', 'chr(97 + i % 5)', 'i % 2 = 0', 'case when i >= 10000 then i % 89 end'];
     const columns = Array.from({ length: 999 }, (_, n) => `${kinds[n % kinds.length]} as c${n}`);
     const client = new pg.Client({ ...server.connection, database: 'postgres' });
     await client.connect();
@@ -100,7 +107,9 @@ async function wideOnPostgres() {
       select date '2024-01-01' + i / 200 as day, ${columns.join(', ')} from generate_series(0, 19999) g(i); analyze`);
     await client.end();
     const dir = scratchFolder();
-    dbtProject(dir, { type: 'postgres', ...server.connection, dbname: 'postgres', schema: 'public' }, ['wide']);
+    dbtProject(dir, { type: 'postgres', ...server.connection, dbname: 'postgres', schema: 'public' }, [
+      'wide',
+    ]);
     const { seconds } = timeInit(dir, 'wide', ['2024-01-01', '2024-02-20']);
     figure('init on Postgres, 20,000 rows by 1,000 columns', seconds, { unit: 's' });
   } finally {

@@ -123,7 +123,13 @@ function renderOutput(output: Output, at: (key: string) => Location): Output | u
     if (isRecord(value)) {
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, render(item, key)]));
     }
-    return typeof value === 'string' ? renderConfigValue(value, at(key)) : value;
+    try {
+      return typeof value === 'string' ? renderConfigValue(value, at(key)) : value;
+    } catch (error) {
+      // As in dbt, a password that only looks like Jinja is taken as it is.
+      if (key === 'password' && isBadJinja(error) && !String(value).includes('env_var')) return value;
+      throw error;
+    }
   };
   try {
     const steps = Object.entries(output).map(

@@ -14,8 +14,9 @@ import {
 
 /** A run of slices with no value, longer than chance would leave. */
 export interface Gap extends Run {
-  /** The column is at least half filled beside it. Otherwise it is sparse, and the gap is no boundary. */
-  readonly sharp: boolean;
+  /** Whether the column is at least half filled on that side. Where it is sparse, the gap's edge is no boundary. */
+  readonly fullBefore: boolean;
+  readonly fullAfter: boolean;
 }
 
 export interface Gaps {
@@ -54,13 +55,19 @@ export function findGaps(counts: readonly Count[]): Gaps {
   const all = tellingGaps(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
   const usual = inner.length > mostInnerGaps ? 3 * median(inner.map(lengthOf)) : 0;
-  const gaps = all.flatMap((gap, index) => {
-    if (lengthOf(gap) <= usual) return [];
-    const before = counts.slice(all[index - 1]?.end ?? 0, gap.start).reverse();
-    const after = counts.slice(gap.end, all[index + 1]?.start);
-    return { ...gap, sharp: isHalfFilled(before) || isHalfFilled(after) };
+  const [gaps, habitual]: [Gap[], Run[]] = [[], []];
+  all.forEach((run, index) => {
+    const before = counts.slice(all[index - 1]?.end ?? 0, run.start).reverse();
+    const after = counts.slice(run.end, all[index + 1]?.start);
+    const gap = { ...run, fullBefore: isHalfFilled(before), fullAfter: isHalfFilled(after) };
+    // A few test rows before a launch leave many gaps, and the last of them ends with the launch.
+    const isStrays = (side: readonly Count[]) => side.length > 0 && shareOf(pooled(side)) < 0.1;
+    const isTurn =
+      (gap.fullAfter && after.length > usual && isStrays(before)) ||
+      (gap.fullBefore && before.length > usual && isStrays(after));
+    (lengthOf(run) > usual || isTurn ? gaps : habitual).push(gap);
   });
-  return { gaps, habitual: all.filter((gap) => lengthOf(gap) <= usual) };
+  return { gaps, habitual };
 }
 
 /** Between the slice at `index` and the one before it, these columns start or stop. */
@@ -79,9 +86,9 @@ export function findBoundaries(columns: readonly Pick<ColumnProfile, 'name' | 't
     return boundary;
   };
   for (const { name, tallies } of columns) {
-    for (const { start, end } of findGaps(tallies).gaps.filter(({ sharp }) => sharp)) {
-      if (start > 0) at(start).ended.push(name);
-      if (end < tallies.length) at(end).began.push(name);
+    for (const { start, end, fullBefore, fullAfter } of findGaps(tallies).gaps) {
+      if (fullBefore) at(start).ended.push(name);
+      if (fullAfter) at(end).began.push(name);
     }
   }
   return [...found.values()].sort((a, b) => a.index - b.index);

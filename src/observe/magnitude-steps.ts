@@ -62,6 +62,7 @@ export function findMagnitudeSteps(tallies: readonly Pick<Tally, 'magnitude'>[])
     magnitude === undefined ? [] : { magnitude, index },
   );
   const levels = points.map(({ magnitude }) => magnitude);
+  if (Math.max(...levels) - Math.min(...levels) < Math.log10(2)) return [];
   // For independent noise, the median change between neighbours is about one standard deviation.
   const noise = median(levels.slice(1).map((level, index) => Math.abs(level - (levels[index] ?? 0))));
   const kept: ReturnType<typeof jumpsAt> = [];

@@ -2,7 +2,7 @@
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import { type ColumnProfile, varietyOf } from './profile.js';
-import { chunked, type Scan, scannedRows, type Slice, sliceItems, sliceKey, sliceKeys } from './scan.js';
+import { chunked, type Scan, scannedRows, sliceItems, sliceKey, sliceKeys } from './scan.js';
 
 /** Rows by value, in one slice. Nulls are left out. */
 export type Mix = ReadonlyMap<string, number>;
@@ -35,12 +35,13 @@ function mixQuery(dialect: Dialect, scan: Scan, expressions: readonly string[]):
 
 /**
  * For each expression, its mix in each slice: one scan for up to 100 of them. An expression must have few values.
- * It may be a column that `hasFewValues`, or a CASE that sorts rows into kinds.
+ * It may be a column that `hasFewValues`, or a CASE that sorts rows into kinds. A slice with neither a
+ * partition nor a version stands for all the rows whose partition is null.
  */
 export async function readMixes(
   reader: Reader,
   scan: Scan,
-  slices: readonly Slice[],
+  slices: readonly { readonly partition: string | null; readonly version: string | null }[],
   expressions: readonly string[],
 ): Promise<Mix[][]> {
   const { dialect } = reader;
@@ -53,9 +54,10 @@ export async function readMixes(
   return groups.flatMap((group, at) => {
     const mixes = group.map(() => slices.map(() => new Map<string, number>()));
     for (const row of results[at] ?? []) {
-      const position = positions.get(sliceKey(row.slice_partition, row.slice_version));
-      if (position === undefined || typeof row.mix_value !== 'string') continue;
-      mixes[Number(row.mix_index)]?.[position]?.set(row.mix_value, Number(row.mix_rows));
+      const { slice_partition: partition, slice_version: version, mix_value: value } = row;
+      const position = positions.get(sliceKey(partition, partition === null ? null : version));
+      const mix = position === undefined ? undefined : mixes[Number(row.mix_index)]?.[position];
+      if (typeof value === 'string') mix?.set(value, (mix.get(value) ?? 0) + Number(row.mix_rows));
     }
     return mixes;
   });

@@ -79,6 +79,11 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
   const tables = await session.resolve(
     flags.versionTable === undefined ? [relation] : [relation, flags.versionTable],
   );
+  progress('Listing columns');
+  const [columns = [], versionColumns = []] = (await describeExisting(warehouse, tables)).map(
+    (shape) => shape.columns,
+  );
+  progress('Reading the project');
   const manifest = await session.manifest();
   const namings = tables.map((each) => namingOf(dialect, each, manifest));
   const [[table, versionTable], [naming, versionNaming]] = [tables, namings];
@@ -86,10 +91,6 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
   const name = flags.name ?? (isPlainIdentifier(naming.table) ? naming.table : plainName(naming.table));
   freePath(project, name);
 
-  progress(`Listing the columns of ${table.name}`);
-  const [columns = [], versionColumns = []] = (await describeExisting(warehouse, tables)).map(
-    (shape) => shape.columns,
-  );
   const partition = partitionOf(dialect, requireColumn(table, columns, flags.partition), flags);
   refuseUnfit(table, columns, partition.column);
   const onRows = flags.versionColumn;

@@ -29,11 +29,10 @@ function isClosedSet(all: Mix, holdings: readonly Holding[]): boolean {
   const marksTime = all.size > 3 && mixed.length > 0 && mixed.every(({ mix }) => mix?.size === 1);
   return (
     all.size > 0 &&
-    all.size <= mostValues &&
     rowsOf(all) >= 10 * all.size &&
     seenOnce <= 0.01 * rowsOf(all) &&
     !marksTime &&
-    values.every((value) => value.length <= 64 && !/^\d{4}-\d\d|^[[{].*[\]}]$|.@.+\../s.test(value))
+    values.every((value) => value.length <= 64 && !/^\d{4}-\d\d|^[[{\s]+"|.@.+\../s.test(value))
   );
 }
 
@@ -41,7 +40,7 @@ function isClosedSet(all: Mix, holdings: readonly Holding[]): boolean {
 export function valuesByEra(
   field: Field,
   holdings: readonly Holding[],
-  { eras, order }: Timeline,
+  { eras, order, unknown, slices }: Timeline,
 ): (string[] | undefined)[] | undefined {
   const known = pick(holdings, order);
   const all = mayBeCategory(field) ? mixOf(known) : undefined;
@@ -51,10 +50,15 @@ export function valuesByEra(
     const rows = sum(mixes.filter((other) => other.has(value)).map(rowsOf)) + rowsOf(mix);
     return !mix.has(value) && isTellingAbsence(rowsOf(mix), { rows, hits: all.get(value) ?? 0 });
   };
-  const values = [...all.keys()].sort(new Intl.Collator('en', { numeric: true }).compare);
+  // Rows with no era are tested too, if the field reads alike in all.
+  const homeless = mergeMixes(pick(field.main.mixes ?? [], [...unknown, slices.length]));
+  const values = [...mergeMixes([all, homeless]).keys()].sort(
+    new Intl.Collator('en', { numeric: true }).compare,
+  );
+  if (values.length > mostValues) return undefined;
   return mixes.map((mix, at) => {
     if (field.readings[at]?.sources.length === 0) return undefined;
-    return values.filter((value) => !isAbsent(value, mix));
+    return values.filter((value) => !isAbsent(value, mix) || homeless.has(value));
   });
 }
 

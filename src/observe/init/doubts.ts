@@ -8,7 +8,7 @@ import { median, pooled, shareOf, sum, within } from '../statistics.js';
 import type { Field, Holding } from './field.js';
 import type { Finding } from './finding.js';
 import { isCode } from './names.js';
-import type { Link } from './renames.js';
+import type { Link } from './links.js';
 import { isEraEdge, pick, spansOf, spanText, type Timeline, whenText } from './timeline.js';
 import { percent, quoted, roughly, someOf } from './wording.js';
 
@@ -66,10 +66,31 @@ function unitChanges({ main, parses }: Field, series: Series, timeline: Timeline
     .map((step) => ({ kind: 'unit_change', message: describeStep(step, series, timeline) }));
 }
 
+/** An era that would not record the column, but for a handful of rows. */
+function strayValues(series: Series, { eras, order }: Timeline): Finding | undefined {
+  const places = new Map(order.map((slice, place) => [slice, place]));
+  const counts = eras.map(({ id, slices }) => ({
+    id,
+    ...pooled(
+      pick(
+        series,
+        slices.flatMap((slice) => places.get(slice) ?? []),
+      ),
+    ),
+  }));
+  const nearlyEmpty = counts.filter((count) => count.hits > 0 && shareOf(count) < 0.01);
+  if (nearlyEmpty.length === 0 || !counts.some((count) => shareOf(count) >= 0.5)) return undefined;
+  const where = listed(someOf(nearlyEmpty.map(({ id }) => id)));
+  const message = `Not recorded in era ${where}? Only ${counted(pooled(nearlyEmpty).hits, 'row')} there had a value. If so, set "since" or "until", and acknowledge null_rate for those.`;
+  return { kind: 'gap', message };
+}
+
 /** Stretches with no value that are not an era of their own. */
 function gaps({ readings }: Field, series: Series, timeline: Timeline): Finding[] {
   const { eras, order } = timeline;
   if (pooled(series).hits === 0) return [{ kind: 'never_filled', message: 'It is null in every row.' }];
+  const strays = strayValues(series, timeline);
+  if (strays) return [strays];
   const found = findGaps(series);
   if (found.habitual.length > 0) {
     const message = `It is empty for a while ${found.habitual.length} times, which looks like a habit and not like eras.`;
@@ -86,7 +107,7 @@ function gaps({ readings }: Field, series: Series, timeline: Timeline): Finding[
   });
   if (empty.length === 0) return [];
   const where = listed(someOf(spansOf(timeline, empty).map(spanText), 4));
-  const why = found.gaps.some(({ sharp }) => sharp)
+  const why = found.gaps.some(({ fullBefore, fullAfter }) => fullBefore || fullAfter)
     ? 'That is an outage, or a change that no version announced.'
     : 'It is too sparse for that to count as a boundary; if it was not written then, add an era.';
   return [{ kind: 'gap', message: `It is empty for ${where}. ${why}` }];

@@ -4,7 +4,7 @@ import type { Keys } from '../../contract/edit.js';
 import type { Labels } from '../../contract/names.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { findGaps } from '../boundaries.js';
-import { within } from '../statistics.js';
+import { pooled, shareOf, within } from '../statistics.js';
 import { valueChanges, valuesByEra } from './categories.js';
 import { layOutCells } from './cell-layout.js';
 import { doubtsAbout } from './doubts.js';
@@ -25,9 +25,10 @@ export interface DraftColumn {
 
 /** A few empty stretches inside an era are acknowledged, so that they do not loosen the bound for all of it. */
 function outagesOf(holdings: readonly Holding[], slices: readonly number[], timeline: Timeline): number[] {
-  const { gaps, habitual } = findGaps(pick(holdings, slices));
-  const empty = gaps.flatMap((gap) => within(slices, gap));
-  return habitual.length === 0 && spansOf(timeline, empty).length <= mostSpans ? empty : [];
+  const series = pick(holdings, slices);
+  const empty = findGaps(series).gaps.flatMap((gap) => within(slices, gap));
+  const isFullOtherwise = shareOf(pooled(series.filter(({ hits }) => hits > 0))) >= 0.5;
+  return isFullOtherwise && spansOf(timeline, empty).length <= mostSpans ? empty : [];
 }
 
 function nullRates(field: Field, holdings: readonly Holding[], timeline: Timeline) {

@@ -10,23 +10,40 @@ import { someOf } from './wording.js';
 export interface DraftEra {
   readonly id: string;
   readonly version?: string;
-  /** More than one where the era came back. */
+  /** More than one where another era interrupted it. */
   readonly spans: readonly Span[];
+  /** It was written again after a newer era. */
+  readonly cameBack: boolean;
   readonly rows: number;
   /** The physical columns that it writes and the era before did not, and the reverse. */
   readonly began: readonly string[];
   readonly ended: readonly string[];
 }
 
-export const draftEras = ({ timeline, columns }: Survey): DraftEra[] =>
-  timeline.eras.map(({ id, version, slices }, at) => {
+export function draftEras({ timeline, columns }: Survey): DraftEra[] {
+  // A partition with no version does not interrupt an era.
+  const known = timeline.order.toSorted((a, b) => a - b);
+  const places = new Map(known.map((slice, place) => [slice, place]));
+  const unbroken = { slices: pick(timeline.slices, known) };
+  return timeline.eras.map(({ id, version, slices }, at) => {
     const turned = (to: boolean) =>
       columns
         .filter(({ recorded }) => recorded[at] === to && recorded[at - 1] === !to)
         .map(({ name }) => name);
-    const rows = sum(pick(timeline.slices, slices).map((slice) => slice.rows));
-    return { id, version, spans: spansOf(timeline, slices), rows, began: turned(true), ended: turned(false) };
+    const spans = spansOf(
+      unbroken,
+      slices.map((slice) => places.get(slice) ?? 0),
+    );
+    const newer = new Set(timeline.eras.slice(at + 1).flatMap((era) => era.slices));
+    const cameBack =
+      spans.length > 1 && slices.some((slice) => newer.has(known[(places.get(slice) ?? 0) - 1] ?? -1));
+    return {
+      ...{ id, version, spans, began: turned(true), ended: turned(false) },
+      rows: sum(pick(timeline.slices, slices).map(({ rows }) => rows)),
+      cameBack,
+    };
   });
+}
 
 /** `a and b begin; c ends.` */
 export function changeText({ began, ended }: DraftEra): string | undefined {
@@ -36,10 +53,9 @@ export function changeText({ began, ended }: DraftEra): string | undefined {
   return clauses.length > 0 ? `${clauses.join('; ')}.` : undefined;
 }
 
-export function extentText({ rows, spans }: DraftEra): string {
-  const [first = '', ...later] = someOf(spans.map(spanText), 4);
-  const again = later.length > 0 ? `, and back for ${listed(later)}, as after a rollback or an outage` : '';
-  return `${counted(rows, 'row')}, ${first}${again}.`;
+export function extentText({ rows, spans, cameBack }: DraftEra): string {
+  const again = cameBack ? ' It came back: a rollback, or the end of an outage.' : '';
+  return `${counted(rows, 'row')}, ${listed(someOf(spans.map(spanText), 4))}.${again}`;
 }
 
 /** These rows stay in the reconciled model, with a null era. */

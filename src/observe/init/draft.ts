@@ -4,11 +4,11 @@ import { commented, draftContract, type Value } from '../../contract/edit.js';
 import type { Labels } from '../../contract/names.js';
 import type { Problem } from '../../diagnostics/problem.js';
 import type { Syntax } from '../../dialects/dialect.js';
-import { identifier, isPlainIdentifier } from '../../dialects/identifier.js';
+import { identifier } from '../../dialects/identifier.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
 import { fieldsOf } from './field.js';
-import { outputNamer, plainName } from './names.js';
+import { outputNamer } from './names.js';
 import { spelled } from './readings.js';
 import type { Survey, SurveyRequest } from './survey.js';
 import { unversioned } from './versions.js';
@@ -78,16 +78,27 @@ function eraEntry(era: DraftEra): Value {
   return commented({ ...keys, note: changeText(era) }, wrapped(extentText(era)));
 }
 
-function draftColumns(syntax: Syntax, survey: Survey, { partition, labels }: DraftRequest): DraftColumn[] {
-  const outputName = outputNamer(partition.column);
-  const fields = fieldsOf(survey).map((field) => ({ field, ...spelled(syntax, field.main.name) }));
-  // Names that are fine as they are come first, so that a made-up name never takes one of them.
-  const kept = new Map(
-    fields.filter(({ name }) => isPlainIdentifier(name)).map(({ name }) => [name, outputName(name)]),
+function draftColumns(syntax: Syntax, survey: Survey, request: DraftRequest): DraftColumn[] {
+  const { partition, versioning, labels } = request;
+  const fields = fieldsOf(survey);
+  const version =
+    versioning?.metadata || versioning?.column.name === partition.column ? undefined : versioning?.column;
+  const stored = [...(version ? [version] : []), ...fields.map(({ main }) => main)];
+  const outputName = outputNamer(
+    partition.column,
+    stored.map(({ name }) => spelled(syntax, name).name),
   );
-  return fields.map(({ field, name }) =>
-    draftColumn(syntax, field, kept.get(name) ?? outputName(plainName(name)), survey, labels),
+  const drafted = fields.map((field) =>
+    draftColumn(syntax, field, outputName(spelled(syntax, field.main.name).name), survey, labels),
   );
+  if (!version) return drafted;
+  // The version is passed through as it is: 1.10 is no number, and known_era already tests its values.
+  const { name: column, quote } = spelled(syntax, version.name);
+  const name = outputName(column);
+  return [
+    { name, settings: { column: name === column ? undefined : column, quote }, findings: [], damage: [] },
+    ...drafted,
+  ];
 }
 
 function columnEntry({ name, settings, findings }: DraftColumn): [string, Value] {

@@ -4,7 +4,7 @@ import { type Mix, mergeMixes } from '../mixes.js';
 import type { Tally } from '../profile.js';
 import { type Count, sum } from '../statistics.js';
 import { isCode } from './names.js';
-import type { Link } from './renames.js';
+import type { Link } from './links.js';
 import type { Survey, Surveyed } from './survey.js';
 import { commonNumberType } from './text-numbers.js';
 import { pick, spansOf, type Timeline } from './timeline.js';
@@ -37,11 +37,13 @@ export const mostSpans = 5;
 export const junkSlices = ({ textNumbers }: Surveyed): number[] =>
   textNumbers?.junk.flatMap((rows, slice) => (rows > 0 ? slice : [])) ?? [];
 
-/** A little junk in a few places is damage. More, or at the present end, means that the column is not numbers. */
+/** A little junk in a few places is damage. More means that the column is not numbers. */
 function numberTypeOf(column: Surveyed, timeline: Timeline): ColumnType | undefined {
   const { textNumbers, type, family } = column;
   if (family !== 'text') return isNumber(type) ? type : undefined;
   if (!textNumbers || sum(textNumbers.junk) > 0.01 * textNumbers.numbers) return undefined;
+  // Junk in the rows with no partition cannot be acknowledged by its place.
+  if (textNumbers.junk[timeline.slices.length]) return undefined;
   const spans = spansOf(timeline, junkSlices(column));
   return spans.length <= mostSpans && junkSlices(column).length <= Math.max(1, timeline.slices.length / 10)
     ? textNumbers.type

@@ -1,4 +1,5 @@
 // Whether the values that one column ended with look like those that another began with.
+import { unitFactor } from '../magnitude-steps.js';
 import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
 import { pooled, shareOf, sum } from '../statistics.js';
 import type { Physical } from './physical.js';
@@ -41,7 +42,9 @@ function compareNumbers(a: Side, b: Side): Likeness {
   const [m = NaN, n = NaN] = [a, b].map(({ tallies }) => average(tallies, 'mean'));
   if (Number.isNaN(x + y)) return { grade: 'possible', evidence: 'one of them is all zeros' };
   const evidence = `typical values are ${roughly(x)} and ${roughly(y)}`;
-  if (ratio(x, y) >= 2) return { grade: 'unlike', evidence };
+  const unit = unitFactor(ratio(x, y));
+  const reason = unit ? `, as after a change of unit by ${roughly(unit)} times` : '';
+  if (ratio(x, y) >= 2) return { grade: 'unlike', evidence: evidence + reason };
   // Any two flags, or small counts, have much the same size.
   const isVaried = Math.min(varietyOf(a.tallies), varietyOf(b.tallies)) > 3;
   return { grade: isVaried && isNear(x, y, 0.1) && isNear(m, n, 0.1) ? 'alike' : 'possible', evidence };

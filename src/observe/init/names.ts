@@ -20,6 +20,11 @@ const isCategoryWord = wordTest(
   'status state type kind category class tier level code reason method channel',
 );
 
+// Words that a rename adds or drops without changing what the column means.
+const isFiller = wordTest(
+  'new old legacy raw text txt str string num int value val at on is has the v1 v2 v3',
+);
+
 export const isUnitWord = wordTest(
   'cents minor major micros usd eur gbp jpy ms millis us ns sec secs seconds min minutes hours days ' +
     'g grams kg lb lbs oz mm cm m meters metres km mi miles ft bytes kb mb gb pct percent bps c f celsius ' +
@@ -43,7 +48,7 @@ function abbreviates(short: string, long: string): boolean {
 }
 
 export interface NameLikeness {
-  /** `same` but for case, punctuation and abbreviation; one `contains` the other's words; they `share` a word. */
+  /** `same` but for case, punctuation, abbreviation and filler; one `contains` the other's words; they `share` a word. */
   readonly grade: 'same' | 'contains' | 'share' | 'none';
   /** The words that only one of them has. */
   readonly extra: readonly string[];
@@ -56,8 +61,8 @@ export function compareNames(a: string, b: string): NameLikeness {
     words.filter((word) => !others.some((other) => abbreviates(word, other) || abbreviates(other, word)));
   const [onlyLeft, onlyRight] = [unmatched(left, right), unmatched(right, left)];
   const extra = [...onlyLeft, ...onlyRight];
-  if (extra.length === 0) return { grade: 'same', extra };
   if (onlyLeft.length === left.length) return { grade: 'none', extra };
+  if (extra.every(isFiller)) return { grade: 'same', extra };
   return { grade: onlyLeft.length === 0 || onlyRight.length === 0 ? 'contains' : 'share', extra };
 }
 
@@ -69,14 +74,28 @@ export function plainName(name: string): string {
   return /^[a-z]/.test(plain) ? plain : `c_${plain}`.replace(/_+$/, '');
 }
 
-/** Returns a function that gives out output names, each clear of the others and of those that `generate` adds. */
-export function outputNamer(partition: string): (wanted: string) => string {
+/**
+ * Gives each stored name an output name that is one word, and clear of the others and of those that `generate` adds.
+ * A name that is fine as it is always keeps it.
+ */
+export function outputNamer(partition: string, names: readonly string[]): (stored: string) => string {
+  const isWord = (name: string) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name);
   const taken = new Set(['era', partition.toLowerCase()]);
-  return (wanted) => {
-    const base = wanted.replace(/^erawise_/i, 'source_$&').replace(/__(state|label)$/i, '_$1');
+  const given = new Map<string, string>();
+  for (const stored of [...names.filter(isWord), ...names.filter((name) => !isWord(name))]) {
+    const base = (
+      isWord(stored)
+        ? stored
+        : wordsOf(stored)
+            .join('_')
+            .replace(/^(?!\p{L})/u, 'c_')
+    )
+      .replace(/^erawise_/i, 'source_$&')
+      .replace(/__(state|label)$/i, '_$1');
     let name = taken.has(base.toLowerCase()) ? `source_${base}` : base;
     for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${base}_${number}`;
     taken.add(name.toLowerCase());
-    return name;
-  };
+    given.set(stored, name);
+  }
+  return (stored) => given.get(stored) ?? stored;
 }

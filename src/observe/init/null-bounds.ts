@@ -1,4 +1,5 @@
 // Bounds on a null rate that all of history meets with room to spare.
+import { findGaps } from '../boundaries.js';
 import { type Count, pooled, shareOf } from '../statistics.js';
 
 /** In hundredths. */
@@ -7,7 +8,7 @@ export interface NullBounds {
   readonly max: number;
 }
 
-export const unbounded: NullBounds = { min: 0, max: 100 };
+const unbounded: NullBounds = { min: 0, max: 100 };
 
 /** Three quarters of the slack that the null_rate check allows one partition, so that chance keeps some in hand. */
 const slack = (rows: number, bound: number) => 0.75 * (4 * Math.sqrt(rows * bound * (1 - bound)) + 4);
@@ -17,7 +18,7 @@ const nullsOf = ({ rows, hits }: Count) => rows - hits;
 /** For the slices of one era. */
 export function nullBounds(slices: readonly Count[]): NullBounds {
   const whole = pooled(slices);
-  if (whole.hits === 0) return unbounded;
+  if (whole.hits === 0 || findGaps(slices).habitual.length > 0) return unbounded;
   const rate = 1 - shareOf(whole);
   // The last term is for an era so small that its rate is itself uncertain.
   const headroom = 0.01 + Math.min(rate, 1 - rate) / 3 + 2 * Math.sqrt((rate * (1 - rate)) / whole.rows);

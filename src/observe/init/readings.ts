@@ -8,7 +8,7 @@ import { mergeMixes } from '../mixes.js';
 import { sum } from '../statistics.js';
 import { type Field, isNameable, junkSlices, mostSpans, type Reading } from './field.js';
 import type { Damage, Finding } from './finding.js';
-import type { Link } from './renames.js';
+import type { Link } from './links.js';
 import { pick, spansOf, spanText, type Timeline } from './timeline.js';
 import { quoted } from './wording.js';
 
@@ -97,7 +97,6 @@ export function readingDamage(syntax: Syntax, field: Field, timeline: Timeline):
 function linkFindings(link: Link, timeline: Timeline): Finding[] {
   const { older, newer, overlap, names, values } = link;
   const when = listed(spansOf(timeline, overlap, 3).map(spanText));
-  const hasEnded = newer.recorded.some((recorded, era) => recorded && !older.recorded[era]);
   const renamed = `Renamed from ${older.name} to ${newer.name}`;
   if (link.isDualWrite) {
     const total = mergeMixes(pick(link.agreement, overlap));
@@ -107,7 +106,7 @@ function linkFindings(link: Link, timeline: Timeline): Finding[] {
       kind: 'dual_write',
       message: `Dual write with ${older.name}, ${when}: equal in ${equal}.`,
     };
-    return hasEnded ? [{ kind: 'rename', message: `${renamed}.` }, dual] : [dual];
+    return link.takesOver ? [{ kind: 'rename', message: `${renamed}.` }, dual] : [dual];
   }
   const evidence = [
     ...(names.grade === 'same' || names.grade === 'contains' ? ['the names are alike'] : []),

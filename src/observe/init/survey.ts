@@ -6,8 +6,9 @@ import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
 import { hasFewValues, type Mix, readMixes } from '../mixes.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../profile.js';
 import { type Scan, subjectOf } from '../scan.js';
+import { chooseLinks, type Link } from './links.js';
+import { candidatePairs } from './pairs.js';
 import { type Physical, physicalOf } from './physical.js';
-import { candidatePairs, chooseLinks, type Link } from './renames.js';
 import { shapeProbe, type TextNumbers, textNumbersOf } from './text-numbers.js';
 import { type Timeline, timelineByBoundaries, timelineByVersion } from './timeline.js';
 import { readVersions, type Versioning } from './versions.js';
@@ -23,7 +24,7 @@ export interface SurveyRequest {
 }
 
 export interface Surveyed extends Physical {
-  /** For each slice; only for a column with few values. */
+  /** Only for a column with few values: one for each slice, and last, one for the rows with no partition. */
   readonly mixes?: readonly Mix[];
   readonly textNumbers?: TextNumbers;
 }
@@ -31,7 +32,7 @@ export interface Surveyed extends Physical {
 export interface Survey {
   readonly timeline: Timeline;
   readonly unpartitioned: number;
-  /** All but the partition column. */
+  /** All but the partition column and a version on each row. */
   readonly columns: readonly Surveyed[];
   readonly links: readonly Link[];
   readonly doubtful: readonly Link[];
@@ -88,12 +89,15 @@ async function readTimeline(
 export async function surveyTable(reader: Reader, request: SurveyRequest): Promise<Survey> {
   const { dialect } = reader;
   const { table, partition, versioning, progress } = request;
-  const others = request.columns.filter(({ name }) => name !== partition.column);
+  const rowVersion = versioning?.metadata ? undefined : versioning?.column;
+  const others = request.columns.filter(
+    (column) => column.name !== partition.column && column !== rowVersion,
+  );
   const scan: Scan = {
     from: table.sql,
     where: partitionRange(dialect, partition, request.range),
     partition: partitionValue(dialect, partition),
-    version: versioning && !versioning.metadata ? dialect.quote(versioning.column.name) : undefined,
+    version: rowVersion && dialect.quote(rowVersion.name),
   };
   progress?.(`Scan 1 of 2: counting values in ${table.name}`);
   if (!partition.grain && partition.type?.kind !== 'date')
@@ -120,7 +124,12 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     ...pairs.map(({ probe }) => probe),
   ].filter((sql) => sql !== undefined);
   progress?.(`Scan 2 of 2: comparing values in ${table.name}`);
-  const mixes = await readMixes(reader, scan, profile.slices, probes);
+  const mixes = await readMixes(
+    reader,
+    scan,
+    [...profile.slices, { partition: null, version: null }],
+    probes,
+  );
   const mixesOf = (sql: string) => mixes[probes.indexOf(sql)] ?? [];
   const columns = wanted.map(({ column, values, shapes }) => ({
     ...column,

@@ -61,8 +61,8 @@ function timelineOf(slices: readonly Slice[], eras: readonly FoundEra[], order: 
 export function timelineByVersion(slices: readonly Slice[], versions: readonly (string | null)[]): Timeline {
   const known = [...slices.keys()].filter((index) => versions[index]?.trim());
   const groups = groupBy(known, (index) => versions[index] ?? '');
-  const arrival = (group: number[]) =>
-    slices.findIndex(({ partition }) => partition === slices[group[0] ?? 0]?.partition);
+  const arrivals = new Map(slices.map(({ partition }, index) => [partition, index]));
+  const arrival = ([first]: [number, ...number[]]) => arrivals.get(slices[first]?.partition ?? '') ?? 0;
   const eras = groups
     .map((group) => ({ version: versions[group[0]] ?? '', slices: group, arrival: arrival(group) }))
     .sort((a, b) => a.arrival - b.arrival || comparePartitionValues(a.version, b.version))
@@ -78,13 +78,18 @@ export function timelineByVersion(slices: readonly Slice[], versions: readonly (
 export function timelineByBoundaries({ slices, columns }: Profile): Timeline {
   const boundaries = findBoundaries(columns);
   const eras: { signature: string; slices: number[] }[] = [];
-  // The columns whose presence differs from the first partition's.
-  const changed = new Set<string>();
+  // The columns that are not being written: at first, those whose first turn is to begin.
+  const absent = new Set<string>();
+  for (const { began, ended } of boundaries.toReversed()) {
+    for (const name of began) absent.add(name);
+    for (const name of ended) absent.delete(name);
+  }
   // A column that is added, and dropped a year later, has not brought the old schema back.
   const lasting = Math.max(30, slices.length / 10);
   [{ index: 0, began: [], ended: [] }, ...boundaries].forEach(({ index: start, began, ended }, at) => {
-    for (const name of [...began, ...ended]) if (!changed.delete(name)) changed.add(name);
-    const signature = JSON.stringify([...changed].sort());
+    for (const name of began) absent.delete(name);
+    for (const name of ended) absent.add(name);
+    const signature = JSON.stringify([...absent].sort());
     const run = { start, end: boundaries[at]?.index ?? slices.length };
     const positions = Array.from({ length: lengthOf(run) }, (_, offset) => start + offset);
     const earlier = eras.findLast((era) => era.signature === signature);
@@ -97,7 +102,11 @@ export function timelineByBoundaries({ slices, columns }: Profile): Timeline {
 }
 
 /** The unbroken spans of partitions that hold these slices. Past `most`, those nearest each other are joined. */
-export function spansOf({ slices }: Timeline, positions: readonly number[], most = Infinity): Span[] {
+export function spansOf(
+  { slices }: Pick<Timeline, 'slices'>,
+  positions: readonly number[],
+  most = Infinity,
+): Span[] {
   const wanted = new Set(pick(slices, positions).map(({ partition }) => partition));
   const partitions = [...new Set(slices.map(({ partition }) => partition))];
   const runs = runsOf(partitions, (partition) => wanted.has(partition));

@@ -1,0 +1,421 @@
+// Tables of awkward shapes. Whatever else it shows, every draft must pass its own checks.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { onEachEngine } from '../support/engines.js';
+import { orders } from '../support/orders.js';
+import { dayOf, dice, initOn, tableSql } from './support.js';
+
+const when = (condition, value) => `case when ${condition} then ${value} end`;
+const oneOf = (seed, ...values) =>
+  `case ${dice(seed)} % ${values.length} ${values.map((value, at) => `when ${at} then '${value}'`).join(' ')} end`;
+const text = (sql) => `cast(${sql} as text)`;
+const price = `(20 + ${dice(1)})`;
+const person = `'user ' || ${dice(2)}`;
+
+onEachEngine('init', (engine) => {
+  let database;
+  beforeAll(async () => (database = await engine.open()));
+  afterAll(() => database.close());
+
+  async function green(options) {
+    const draft = await initOn(engine, database, options);
+    expect(await draft.failing()).toEqual([]);
+    return draft;
+  }
+  async function draftOf(columns, options = {}) {
+    await database.query(tableSql(columns, options) + (options.then ? `; ${options.then}` : ''));
+    return green(options);
+  }
+
+  describe('on the orders', () => {
+    const source = { relation: 'raw.orders', partition: 'partition_key' };
+    beforeAll(() => database.query(orders.sql));
+
+    test.each([
+      ['with', { metadata: 'raw.partition_metadata', version: 'schema_version' }, ['2026-08-01']],
+      ['without', {}, []],
+    ])('%s metadata finds the renames, the dual write, the rollback and the unit', async (_, more, later) => {
+      const { starts, findings, contract, queries, warnings } = await green({ ...source, ...more });
+      expect(starts).toEqual(['2025-01-01 2025-10-06', '2025-09-01 2025-10-13', '2026-03-01', ...later]);
+      expect(findings).toEqual([
+        ...['full_name rename', 'full_name dual_write'],
+        ...['amount_text rename', 'amount_text number_as_text', 'amount_text unit_change'],
+      ]);
+      expect(contract).toMatchObject({ status: 'observed', on_violation: 'pass' });
+      expect(contract.columns).toMatchObject({
+        full_name: { eras: { 1: { column: 'user_name' }, 2: { dual_write: 'user_name' } } },
+        promo_code: { until: '1' },
+        shipping_method: { since: '2', values: ['express', 'pickup', 'standard'] },
+        status: { eras: { '1..2': { values: ['cancelled', 'paid', 'pending', 'shipped'] } } },
+      });
+      expect(contract.columns.order_id).toEqual({ type: 'bigint' });
+      expect(warnings).toEqual([]);
+      expect(queries.filter((sql) => sql.includes('"orders"'))).toHaveLength(2);
+    });
+  });
+
+  describe('boundaries', () => {
+    test('a table that never changed has one era and nothing to say', async () => {
+      const { starts, findings, warnings } = await draftOf({
+        id: 'n',
+        total: `${price} * (100 + 3 * d)`,
+        heavy: `exp(${dice(3)} / 80.0)`,
+        weekly: `${price} * case when d % 7 < 2 then 10 else 1 end`,
+        rare: when(`${dice(4)} < 3`, "'note ' || n"),
+        patchy: when(`${dice(5)} < 550`, person),
+        month: 'cast(floor(d / 30.0) as int)',
+        flag: `${dice(6)} < 2`,
+      });
+      expect({ starts, findings, warnings }).toEqual({ starts: [dayOf(0)], findings: [], warnings: [] });
+    });
+
+    test('an era may be one partition long, at either end too', async () => {
+      const { starts, contract } = await draftOf({
+        a: when('d >= 1', price),
+        b: when('d >= 50', person),
+        c: when('d >= 51', 'd > 60'),
+        e: when('d < 119', 'n'),
+      });
+      expect(starts).toEqual([0, 1, 50, 51, 119].map(dayOf));
+      expect(contract.columns).toMatchObject({ b: { since: '3' }, c: { since: '4' }, e: { until: '4' } });
+    });
+
+    test('tiny partitions that are empty by chance are no boundary', async () => {
+      const columns = { a: when(`${dice(1)} < 600`, 'n'), b: when('d >= 300', person) };
+      expect((await draftOf(columns, { days: 600, rows: 2 })).starts).toEqual([0, 300].map(dayOf));
+    });
+
+    test('a sparse column is no boundary, but gets a comment', async () => {
+      const { starts, findings } = await draftOf({ promo: when(`d > 60 and ${dice(1)} < 150`, "'SAVE'") });
+      expect({ starts, findings }).toEqual({ starts: [dayOf(0)], findings: ['promo gap'] });
+    });
+
+    test('a column that rests at weekends makes one boundary, when it arrives', async () => {
+      const { starts } = await draftOf({ id: 'n', close: when('d >= 42 and d % 7 < 5', price) });
+      expect(starts).toEqual([0, 42].map(dayOf));
+    });
+
+    test('test rows before a launch neither hide it nor make boundaries of their own', async () => {
+      const { starts, findings } = await draftOf(
+        { id: 'n', a: when('d >= 80 or i = 0 and d % 9 = 4', price) },
+        { rows: 200 },
+      );
+      expect({ starts, findings }).toEqual({ starts: [0, 80].map(dayOf), findings: ['a gap'] });
+    });
+
+    test('an outage is a hole in the column, not its end', async () => {
+      const { starts, contract } = await draftOf({ id: 'n', a: when('d not between 50 and 52', price) });
+      expect(starts).toEqual([`${dayOf(0)} ${dayOf(53)}`, dayOf(50)]);
+      expect(contract.columns.a).toMatchObject({ eras: { 2: { recorded: 'false' } } });
+      expect(contract.columns.a.until).toBeUndefined();
+    });
+
+    test('a column that came and went does not bring the first era back', async () => {
+      const { starts, contract } = await draftOf({ id: 'n', a: when('d between 40 and 79', price) });
+      expect(starts).toEqual([0, 40, 80].map(dayOf));
+      expect(contract.columns.a).toMatchObject({ since: '2', until: '2' });
+    });
+
+    test.each([
+      ['integers', '20250000 + d', {}, '20250060'],
+      ['text', "'2025-W' || lpad(cast(d as text), 3, '0')", {}, '2025-W060'],
+      ['months of dates', "date '2025-01-01' + d - 1", { grain: 'month' }, '2025-03-01'],
+      ['hours', "timestamp '2025-01-01' + d * interval '1 hour'", { grain: 'hour' }, '2025-01-03 12:00:00'],
+      [
+        'days in a zone',
+        "timestamptz '2025-01-01 20:00:00+00' + d * interval '24 hours'",
+        { timezone: 'Asia/Tokyo' },
+        dayOf(61),
+      ],
+    ])('partitions may be %s', async (_, day, flags, start) => {
+      const { starts } = await draftOf({ a: when('d >= 60', price) }, { day, rows: 20, ...flags });
+      expect(starts.slice(1)).toEqual([start]);
+    });
+
+    test('rows with no partition stay, with their values accepted', async () => {
+      const { warnings, contract } = await draftOf(
+        {
+          state: `case when i = 0 then 'draft' else ${oneOf(1, 'sent', 'paid')} end`,
+          a: when('d >= 60', 'n'),
+        },
+        { day: when('i > 0', "date '2025-01-01' + d") },
+      );
+      expect(warnings.map(({ message }) => message)).toEqual(['day is null in 120 rows.']);
+      expect(contract.columns.state.values).toEqual(['draft', 'paid', 'sent']);
+    });
+
+    test('a range leaves earlier rows without an era', async () => {
+      const range = { first: dayOf(30), last: dayOf(100) };
+      const draft = await draftOf({ a: when('d >= 60 or d < 10', price) }, { range });
+      expect(draft.starts).toEqual([30, 60].map(dayOf));
+      expect(await draft.filled('a')).toBe(6000);
+    });
+  });
+
+  describe('renames', () => {
+    test('several at once find their own partners, and strangers stay apart', async () => {
+      const [before, after] = ['d < 60', 'd >= 60'];
+      const { contract, findings } = await draftOf({
+        qty: when(before, `1 + ${dice(3)} % 9`),
+        client: when(before, person),
+        via: when(before, oneOf(4, 'web', 'app', 'shop')),
+        coupon: when(before, oneOf(5, 'A', 'B', 'C')),
+        fee: when(before, price),
+        source: when(after, oneOf(4, 'web', 'app', 'shop')),
+        carrier: when(after, oneOf(6, 'dhl', 'ups', 'post')),
+        customer: when(after, person),
+        quantity: when(after, `1 + ${dice(3)} % 9`),
+        weight: when(after, `${price} * 40`),
+      });
+      expect(findings).toEqual(['quantity rename', 'customer rename', 'source rename']);
+      expect(contract.columns).toMatchObject({
+        quantity: { eras: { 1: { column: 'qty' } } },
+        customer: { eras: { 1: { column: 'client' } } },
+        source: { eras: { 1: { column: 'via' } } },
+        coupon: { until: '1' },
+        carrier: { since: '2' },
+      });
+    });
+
+    test.each([
+      ['amount', 'amount_cents', 100],
+      ['price_usd', 'price_eur', 0.95],
+      ['fee', 'late_fee', 0.7],
+    ])('%s and %s are never merged unasked', async (older, newer, factor) => {
+      const { contract, findings } = await draftOf({
+        [older]: when('d < 60', price),
+        [newer]: when('d >= 60', `${price} * ${factor}`),
+      });
+      expect(findings).toEqual([`${newer} possible_rename`]);
+      expect(contract.columns).toMatchObject({ [older]: { until: '1' }, [newer]: { since: '2' } });
+    });
+
+    test('two equally good partners are left to the user', async () => {
+      const { findings } = await draftOf({
+        a: when('d < 60', price),
+        b: when('d < 60', price),
+        z: when('d >= 60', price),
+      });
+      expect(findings).toEqual(['z possible_rename']);
+    });
+
+    test('a chain of renames in the middle of a day loses no value', async () => {
+      const draft = await draftOf({
+        name: when('n < 40050', person),
+        user_name: when('n >= 40050 and n < 80030', person),
+        UserName2: when('n >= 80030', person),
+      });
+      expect(Object.keys(draft.contract.columns)).toEqual(['UserName2']);
+      expect(await draft.filled('UserName2')).toBe(12_000);
+    });
+
+    test('a dual write that starts and ends mid-day is tested between', async () => {
+      const draft = await draftOf({ old: when('n < 80030', person), new: when('n >= 40050', person) });
+      expect(draft.findings).toEqual(['new rename', 'new dual_write']);
+      expect(await draft.filled('new')).toBe(12_000);
+      await database.query(`update raw.t set old = 'other' where day = '${dayOf(60)}'`);
+      expect(await draft.failing()).toEqual(['new_dual_write']);
+    });
+
+    test('columns with the same values in other rows are no twins', async () => {
+      const { findings } = await draftOf({ a: when('d < 80', 'i'), b: when('d >= 40', '99 - i') });
+      expect(findings).toEqual([]);
+    });
+
+    test('a rename that was rolled back keeps the old name', async () => {
+      const trial = 'd between 60 and 65';
+      const draft = await draftOf({
+        email: when(`not ${trial}`, person),
+        email_address: when(trial, person),
+      });
+      expect(draft.contract.columns).toMatchObject({ email: { eras: { 2: { column: 'email_address' } } } });
+      expect(await draft.filled('email')).toBe(12_000);
+    });
+
+    test('an id that was a number and is now text survives as text', async () => {
+      const draft = await draftOf({
+        ref: when('d < 60', price),
+        ref_code: when('d >= 60', `'0' || ${price}`),
+      });
+      expect(draft.contract.columns.ref_code).toMatchObject({ type: 'text', eras: { 1: { column: 'ref' } } });
+    });
+  });
+
+  describe('values', () => {
+    test('text is read as numbers only where that loses nothing', async () => {
+      const { contract, findings } = await draftOf({
+        whole: text(price),
+        money: `${price} || '.5' || i % 10`,
+        ratio: `${price} || '.12345'`,
+        blanks: `case i % 10 when 0 then '' when 1 then 'N/A' else ${text(price)} end`,
+        slip: `case when n = 5005 then '12,50' else ${text(price)} end`,
+        padded: `lpad(${text(price)}, 5, '0')`,
+        account_id: text(price),
+        mixed: `case when i % 5 = 0 then 'A-' || i else ${text(price)} end`,
+      });
+      expect(Object.values(contract.columns).map(({ type }) => type)).toEqual([
+        'bigint',
+        'numeric(20,2)',
+        'double',
+        'bigint',
+        'bigint',
+        'text',
+        'text',
+        'text',
+      ]);
+      expect(contract.columns.blanks.null_if).toEqual(['', 'N/A']);
+      expect(contract.acknowledge).toMatchObject([
+        { column: 'slip', check: 'parses', first: dayOf(5), last: dayOf(5) },
+      ]);
+      expect(findings).toContain('mixed possible_number');
+    });
+
+    test('a default written into history is flagged, with its date', async () => {
+      const { findings, text: yaml } = await draftOf({
+        method: `case when d < 45 then 'standard' else ${oneOf(1, 'standard', 'express')} end`,
+        tip: `case when d < 45 then 0 else ${price} end`,
+        gift: `d >= 45 and ${dice(2)} < 50`,
+        country: "'US'",
+        year: 'case when d < 45 then 2024 else 2025 end',
+      });
+      expect(findings).toEqual(['method', 'tip', 'gift'].map((name) => `${name} default_in_history`));
+      expect(yaml.replaceAll('\n  # ', ' ')).toContain(`all "standard", and others begin on ${dayOf(45)}`);
+    });
+
+    test('a step in magnitude is flagged, even if brief, noisy or mid-day', async () => {
+      const { columns } = await draftOf({
+        wait: `${price} * case when n < 70050 then 1 else 1000 end`,
+        cost: `${price} / case when d between 30 and 36 then 100.0 else 1 end`,
+        mass: `exp(${dice(3)} / 300.0) * case when d < 60 then 2.2 else 1 end`,
+        order_id: 'n + case when d < 60 then 1000000 else 900000000 end',
+      });
+      const steps = columns.map(({ findings }) =>
+        findings.map(({ message }) => /about (.*?), typ/.exec(message)[1]),
+      );
+      expect(steps).toEqual([
+        [expect.stringMatching(/^1,000 times larger on 2025-03-1[23]$/)],
+        [`100 times smaller on ${dayOf(30)}`, `100 times larger on ${dayOf(37)}`],
+        [expect.stringMatching(/^2\.\d+ times smaller on 2025-03-02$/)],
+        [],
+      ]);
+    });
+
+    test('odd values and names stay text, and odd types are only counted', async () => {
+      await database.query("create type mood as enum ('up', 'down')");
+      const odd = ["Cote d''Ivoire", '</script>', '{{ x }}', 'why?', '', 'null', 'NO', '007', 'a\\b', '# x'];
+      const { contract } = await draftOf({
+        'Ship To': oneOf(1, ...odd),
+        era: 'i',
+        select: when('d >= 60', 'i'),
+        x__state: 'i',
+        '2020': 'i',
+        'größe?': 'i',
+        doc: when('d >= 60', `cast('{"a": 1}' as json)`),
+        tags: 'array[i, d]',
+        feeling: `cast(${oneOf(2, 'up', 'down')} as mood)`,
+        wild: "case i when 0 then 'NaN' when 1 then 'Infinity' when 2 then '1e308' else '1' end::float8",
+        nothing: 'cast(null as text)',
+      });
+      expect(Object.keys(contract.columns).sort()).toEqual(
+        [
+          'ship_to',
+          'source_era',
+          'select',
+          'x_state',
+          'c_2020',
+          'größe',
+          'doc',
+          'tags',
+          'feeling',
+          'wild',
+          'nothing',
+        ].sort(),
+      );
+      expect(contract.columns.ship_to.values.toSorted()).toEqual(
+        odd.map((value) => value.replace("''", "'")).sort(),
+      );
+      expect(contract.columns).toMatchObject({ doc: { since: '2' }, feeling: { values: ['down', 'up'] } });
+    });
+
+    test("a value that is also one of erawise's labels gets a comment, not a contract that is refused", async () => {
+      const { findings, contract } = await draftOf({
+        id: 'n',
+        sex: when('d >= 60', oneOf(1, 'f', 'm', 'unknown')),
+      });
+      expect(findings).toEqual(['sex label_collision']);
+      expect(contract.columns.sex.values).toBeUndefined();
+    });
+
+    test('the bounds pass history and catch what is new', async () => {
+      const draft = await draftOf(
+        { a: when(`${dice(1)} < 700`, oneOf(2, 'x', 'y')), b: oneOf(3, 'x', 'y') },
+        { rows: 300 },
+      );
+      await database.query(`update raw.t set a = 'x', b = null where day = '${dayOf(100)}'`);
+      await database.query(`update raw.t set a = 'z' where day = '${dayOf(101)}' and a = 'y'`);
+      expect(await draft.failing()).toEqual(['a_null_rate', 'a_accepted_values', 'b_null_rate']);
+    });
+  });
+
+  describe('versions', () => {
+    test('on each row may mix in a partition, and need not sort as text', async () => {
+      const isNew = `${dice(7)} < (d - 40) * 25`;
+      const { eras, contract, findings } = await draftOf(
+        {
+          v: `case when ${isNew} then '1.10' else '1.9' end`,
+          name: when(`not ${isNew}`, person),
+          full_name: when(isNew, person),
+          total: `${price} * case when ${isNew} then 100 else 1 end`,
+        },
+        { version: 'v' },
+      );
+      expect(eras.map(({ id }) => id)).toEqual(['1.9', '1.10']);
+      expect(contract.version).toEqual({ column: 'v' });
+      expect(findings).toEqual(['full_name rename', 'total unit_change']);
+    });
+
+    test('that the oldest rows lack make an era of those rows', async () => {
+      const { eras } = await draftOf({ v: when('d >= 60', 2), a: when('d >= 60', price) }, { version: 'v' });
+      expect(eras.map(({ id }) => id)).toEqual(['unversioned', '2']);
+    });
+
+    test('that are missing or in conflict, and a gap inside one, are acknowledged', async () => {
+      const then = `create table raw.meta as select day, 1 as v from raw.t where day <> '${dayOf(10)}'
+        union all select date '${dayOf(20)}', 2`;
+      const { contract, findings, warnings } = await draftOf(
+        { a: when('d not between 70 and 72', oneOf(1, 'x', 'y')) },
+        { then, metadata: 'raw.meta', version: 'v' },
+      );
+      expect(contract.acknowledge.map(({ check, first, last }) => [check, first, last])).toEqual([
+        ['known_era', dayOf(10), dayOf(10)],
+        ['known_era', dayOf(20), dayOf(20)],
+        ['null_rate', dayOf(70), dayOf(72)],
+      ]);
+      expect([findings, warnings[0].code, contract.columns.a.null_rate]).toEqual([
+        ['a gap'],
+        'no-version',
+        { max: '0.01' },
+      ]);
+    });
+  });
+
+  test.each([
+    ['rows loaded long after', { loaded_at: `date '2025-01-01' + d + cast(${dice(1)} % 60 as int)` }, {}],
+    ['a column that seeps in', { a: when(`d + ${dice(1)} % 40 > 80`, 'n') }, {}],
+    ['old rows that were updated', { a: when(`d > 80 or ${dice(1)} < 40`, 'n') }, {}],
+    ['words', { a: 'n' }, { day: oneOf(1, 'north', 'south') }],
+  ])('warns that a partition is not write time: %s', async (_, columns, options) => {
+    expect((await draftOf(columns, options)).warnings.map(({ code }) => code)).toEqual(['not-write-time']);
+  });
+
+  test.each([
+    [{ rows: 0 }, /has no rows\./],
+    [{ range: { first: '2030-01-01' } }, /no rows in that range/],
+    [{ day: 'cast(null as date)' }, /day is null in every row/],
+    [{ day: "'1/' || (d % 28 + 1) || '/2025'" }, /do not sort in the order of time/],
+    [{ day: 'n', rows: 500 }, /over 50,000 partitions/],
+    [{ grain: 'hour' }, /--grain hour needs a timestamp/],
+    [{ partition: 'dya' }, /no column "dya"/],
+  ])('refuses %j', async (options, message) => {
+    await expect(draftOf({ a: 'n' }, options)).rejects.toThrow(message);
+  });
+});
