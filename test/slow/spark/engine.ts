@@ -14,14 +14,17 @@ export function sparkWith(settings = {}) {
       Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value?.toString() ?? null])),
     );
   }
-  const output = { type: 'spark', method: 'thrift', host, port: thrift, server_side_parameters: settings };
+  const connection = { type: 'spark', method: 'thrift', host, port: thrift, poll_interval: 0 };
+  const output = { ...connection, server_side_parameters: settings };
   return { name: 'spark', dialect, query, output, open: async () => ({ output, query, close() {} }) };
 }
 
-/** Declares a suite once with ANSI mode on, as in Spark 4 and Databricks SQL, and once with it off, as in Spark 3. */
+/** ANSI mode is on in Spark 4 and Databricks SQL, and off in Spark 3. */
+export const modes = {
+  on: sparkWith({ 'spark.sql.ansi.enabled': 'true' }),
+  off: sparkWith({ 'spark.sql.ansi.enabled': 'false' }),
+};
+
 export function inEachMode(title, suite) {
-  for (const mode of ['on', 'off']) {
-    describe(`${title}, ANSI ${mode}`, () =>
-      suite(sparkWith({ 'spark.sql.ansi.enabled': String(mode === 'on') }), mode));
-  }
+  for (const [mode, spark] of Object.entries(modes)) describe(`${title}, ANSI ${mode}`, () => suite(spark, mode));
 }

@@ -1,0 +1,45 @@
+// The same contract and rows give the same reconciled rows and the same violations on every engine.
+import { expect, test } from 'vitest';
+import { byEraSql } from '../../../src/checks/by-era.js';
+import { checkLabel, checksOf } from '../../../src/checks/checks.js';
+import { reconciledSql } from '../../../src/checks/reconciled.js';
+import { combinedViolations } from '../../../src/checks/violations.js';
+import { defaultLabels } from '../../../src/contract/names.js';
+import { readContract } from '../../../src/contract/read.js';
+import { duckdb, postgres } from '../../support/engines.js';
+import { orders } from '../../support/orders.js';
+import { modes } from './engine.js';
+import { fewOrders, twins } from './lake.js';
+
+const grid = readContract('orders.yml', orders.contract);
+const everything = { from: 'by_era', rows: 'true', isFullData: 'true', isAllHistory: 'true' };
+
+async function outcome({ dialect }, { query }, schema = 'raw') {
+  const context = { grid, dialect, relation: ({ table }) => `${schema}.${table}` };
+  const read = (sql, order) =>
+    query(`with by_era as (${byEraSql(context)}) select * from (${sql}) as result order by ${order}`);
+  const violations = await read(combinedViolations(context, checksOf(context), everything), 1);
+  return {
+    rows: await read(reconciledSql(context, defaultLabels, 'by_era'), 'order_id'),
+    // What was found is left out: each engine writes a mean with its own number of digits.
+    violations: violations
+      .map(({ check_name: name, column_name: column, era, partition_value, expected, row_count }) =>
+        [checkLabel({ name, column: column && { name: column } }), era, partition_value, expected, row_count].join(' '),
+      )
+      .sort(),
+  };
+}
+
+test.each([{ name: 'no fault', sql: '' }, ...orders.faults])('$name', async ({ sql, fails }) => {
+  const { database, schema } = await twins(modes.on, { sql });
+  const wanted = await outcome(duckdb, database);
+  await database.close();
+  expect(wanted.rows.length).toBeGreaterThan(2000);
+  expect(wanted.violations).toEqual(fails ? expect.arrayContaining([expect.stringContaining(fails)]) : []);
+
+  for (const spark of Object.values(modes)) expect(await outcome(spark, spark, schema)).toEqual(wanted);
+  if (!postgres.available) return;
+  const server = await postgres.open();
+  await server.query(fewOrders + sql);
+  expect(await outcome(postgres, server).finally(server.close)).toEqual(wanted);
+});
