@@ -60,10 +60,11 @@ function fromTime(text: string, convert: (wallClock: string, zone: string) => st
 export const reading: Reading = {
   // = would convert the literal, but IN converts the column to text, so the two could disagree about a version.
   coercesLiterals: false,
+  productsGrow: true,
   matches,
   field,
   parse: (text, type, scale) => {
-    if (exactDigits(type)) return parseExact({ toNumeric, syntax }, text, type, scale);
+    if (exactDigits(type)) return parseExact({ toNumeric, syntax, productsGrow: true }, text, type, scale);
     switch (type.kind) {
       case 'double':
         return toDouble(text, scale);
