@@ -94,7 +94,7 @@ describe.each(oldestAndNewest)('on dbt %s', (version) => {
   });
 
   test('diff finds through dbt what it finds directly', async () => {
-    await project.query("create table raw.fewer as from raw.orders where order_id <> 700001");
+    await project.query('create table raw.fewer as from raw.orders where order_id <> 700001');
     const args = ['diff', 'raw.orders', 'raw.fewer', '--partition', 'partition_key', '--format', 'json'];
     const direct = await project.erawise(...args);
     expect(JSON.parse(direct.stdout).partitions).toMatchObject([{ partition: '2026-12-02' }]);

@@ -24,7 +24,13 @@ async function outcome({ dialect }, { query }, schema = 'raw') {
     // What was found is left out: each engine writes a mean with its own number of digits.
     violations: violations
       .map(({ check_name: name, column_name: column, era, partition_value, expected, row_count }) =>
-        [checkLabel({ name, column: column && { name: column } }), era, partition_value, expected, row_count].join(' '),
+        [
+          checkLabel({ name, column: column && { name: column } }),
+          era,
+          partition_value,
+          expected,
+          row_count,
+        ].join(' '),
       )
       .sort(),
   };

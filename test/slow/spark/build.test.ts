@@ -28,7 +28,10 @@ inEachMode('the example under dbt-spark', (spark) => {
     expect(built.code, built.output).toBe(0);
     expect(built.output).not.toMatch(/warning|deprecat/i);
     expect(built.results).toEqual((await dbtResults(onDuckdb, 'build')).results);
-    for (const [model, order] of Object.entries({ orders_reconciled: 'order_id', revenue_by_month: 'month' })) {
+    for (const [model, order] of Object.entries({
+      orders_reconciled: 'order_id',
+      revenue_by_month: 'month',
+    })) {
       const rows = ({ query, schema }) => query(`select * from ${schema}.${model} order by ${order}`);
       expect(await rows(onSpark)).toEqual(await rows(onDuckdb));
     }

@@ -16,7 +16,14 @@ export function sparkWith(settings = {}) {
   }
   const connection = { type: 'spark', method: 'thrift', host, port: thrift, poll_interval: 0 };
   const output = { ...connection, server_side_parameters: settings };
-  return { name: 'spark', dialect, query, output, open: async () => ({ output, query, close() {} }) };
+  return {
+    name: 'spark',
+    dialect,
+    settings,
+    query,
+    output,
+    open: async () => ({ output, query, close() {} }),
+  };
 }
 
 /** ANSI mode is on in Spark 4 and Databricks SQL, and off in Spark 3. */
@@ -26,5 +33,6 @@ export const modes = {
 };
 
 export function inEachMode(title, suite) {
-  for (const [mode, spark] of Object.entries(modes)) describe(`${title}, ANSI ${mode}`, () => suite(spark, mode));
+  for (const [mode, spark] of Object.entries(modes))
+    describe(`${title}, ANSI ${mode}`, () => suite(spark, mode));
 }

@@ -6,7 +6,8 @@ import { folder } from '../../support/folder.js';
 import { orders } from '../../support/orders.js';
 
 // Some of each era and of the rollback, and a day that each fault touches.
-const days = `2025-01-11 2025-01-12 2025-08-31 2025-09-01 2025-10-06 2025-10-28 2025-11-15 2026-01-05 2026-03-01
+const days =
+  `2025-01-11 2025-01-12 2025-08-31 2025-09-01 2025-10-06 2025-10-28 2025-11-15 2026-01-05 2026-03-01
   2026-04-10 2026-05-05 2026-08-01 2026-09-07 2026-12-02 2026-12-21`.split(/\s+/);
 
 /** Makes those days of the example in DuckDB or Postgres. */

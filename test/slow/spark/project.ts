@@ -20,7 +20,10 @@ export async function twinProjects(spark, sql?) {
     // dbt-spark has no delete+insert.
     'models/marts/fct_orders.sql': onSpark
       .read('models/marts/fct_orders.sql')
-      .replace(/'delete\+insert'.*\)/, "'insert_overwrite', partition_by='order_date', file_format='parquet')"),
+      .replace(
+        /'delete\+insert'.*\)/,
+        "'insert_overwrite', partition_by='order_date', file_format='parquet')",
+      ),
   });
   return {
     onDuckdb: Object.assign(onDuckdb, { query: database.query, raw: 'raw', schema: 'main' }),
