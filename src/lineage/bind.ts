@@ -180,7 +180,8 @@ function bindTable({ table, columns }: From, block: Block): Relation {
       for (const from of table.from) bindFrom(from, inside);
       const made = read(table.args, inside);
       const consumed = table.args.flatMap(columnsIn).map(({ path }) => [path.at(-1) ?? '', null] as const);
-      return sideBySide([edited(inside.scope.star([]) ?? made, new Map(consumed)), made]);
+      const labels = table.labels ? [bindQuery(table.labels, context)] : [];
+      return sideBySide([edited(inside.scope.star([]) ?? made, new Map(consumed)), ...labels, made]);
     }
   }
 }

@@ -118,7 +118,13 @@ export type Table =
   | { readonly kind: 'query'; readonly query: Query }
   | { readonly kind: 'function'; readonly args: readonly Expr[] }
   /** PIVOT or UNPIVOT: the columns that `args` read are replaced by new ones. */
-  | { readonly kind: 'pivot'; readonly from: readonly From[]; readonly args: readonly Expr[] };
+  | {
+      readonly kind: 'pivot';
+      readonly from: readonly From[];
+      readonly args: readonly Expr[];
+      /** UNPIVOT's column of labels, as a query of them. */
+      readonly labels?: Query;
+    };
 
 export interface Union {
   readonly kind: 'union';

@@ -7,8 +7,8 @@ export interface ValueTest {
   readonly field: Field;
   /** Those that it must equal, or must not. */
   readonly literals: readonly Literal[];
-  /** Whether it also has a LIKE. */
-  readonly hasPattern: boolean;
+  /** Those of its LIKEs. */
+  readonly patterns: readonly string[];
 }
 
 const connectives = new Set(['and', 'or', 'not']);
@@ -22,7 +22,7 @@ export function valueTest(conditions: readonly Expr[]): ValueTest | undefined {
   return {
     field,
     literals: tests.flatMap((test) => test?.literals ?? []),
-    hasPattern: tests.some((test) => test?.hasPattern),
+    patterns: tests.flatMap((test) => test?.patterns ?? []),
   };
 }
 
@@ -35,7 +35,9 @@ function singleTest(condition: Expr): ValueTest | undefined {
   const field = fieldOf(subject);
   if (!field || others.length > 0) return undefined;
   const literals = args.filter((arg) => arg.kind === 'literal').filter(({ type }) => type !== 'null');
-  return { field, literals: name === 'like' ? [] : literals, hasPattern: name === 'like' };
+  return name === 'like'
+    ? { field, literals: [], patterns: literals.map(({ value }) => value) }
+    : { field, literals, patterns: [] };
 }
 
 /** A value as text, SQL's null, or undefined for "cannot tell". */
@@ -95,6 +97,10 @@ export function evaluate(expr: Expr, assume: Assumption): Value {
             values.slice(1).map((value) => compare('=', first, value)),
             true,
           );
+    case 'like':
+      return typeof first === 'string' && typeof second === 'string'
+        ? isLike(first, second)
+        : applied(expr, values);
     case 'between':
       return connect([compare('>=', first, second), compare('<=', first, third)], false);
     default:
@@ -113,6 +119,15 @@ function applied(expr: Call, values: readonly Value[]): Value {
     : /^(lower|lcase)$/.test(name)
       ? first.toLowerCase()
       : first.toUpperCase();
+}
+
+/** LIKE and ILIKE are one operator here, so a match that depends on case is undefined. */
+function isLike(text: string, pattern: string): Value {
+  if (pattern.includes('\\') || pattern.split('%').length > 6) return undefined;
+  const source = pattern.replaceAll(/[^\w%]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16) ?? ''}}`);
+  const matches = (flags: string) =>
+    new RegExp(`^${source.replaceAll('_', '.').replaceAll('%', '.*')}$`, flags).test(text);
+  return matches('su') || (matches('sui') ? undefined : false);
 }
 
 /** OR where `decisive` is true, AND where it is false. */

@@ -5,6 +5,7 @@ import { carriedFrom, type Field, fieldOf, memo, originFinder, unwrapped } from 
 import type { Lineage } from '../lineage/lineage.js';
 import type { Expr } from '../lineage/syntax.js';
 import { type Assumption, assuming, canMeet, evaluate } from '../lineage/value-test.js';
+import { closedSetFinder } from './closed-set.js';
 import { Comparisons } from './comparisons.js';
 import { type Category, type Contracted, Declarations } from './declarations.js';
 import { placeholderTest } from './placeholder.js';
@@ -18,6 +19,8 @@ export interface Facts {
   /** Whether it is `era`, a `__state` or a `__label`, which describe the data and are no part of it. */
   readonly isMarker: boolean;
   readonly notNull: boolean;
+  /** Whether it comes from the side of an outer join that may find no row. */
+  readonly mayHaveNoRow?: boolean;
 }
 
 const nothing: Facts = { contracted: [], isMarker: false, notNull: false };
@@ -25,6 +28,7 @@ const nothing: Facts = { contracted: [], isMarker: false, notNull: false };
 export class Evidence {
   readonly declarations: Declarations;
   readonly origins = originFinder();
+  readonly closedSet = closedSetFinder();
   readonly comparisons: Comparisons;
   readonly isPlaceholder: ReturnType<typeof placeholderTest>;
 
@@ -58,7 +62,7 @@ export class Evidence {
       case 'passed':
         return this.filtered(field.input, field.filters);
       case 'optional':
-        return { ...this.facts(field.input), notNull: false };
+        return { ...this.facts(field.input), notNull: false, mayHaveNoRow: true };
       case 'union':
         return merged(carriedFrom(field).map(this.facts));
       case 'part':
@@ -109,7 +113,7 @@ export class Evidence {
   }
 }
 
-export function resultStrings(wrapped: Expr): string[] {
+function resultStrings(wrapped: Expr): string[] {
   const expr = unwrapped(wrapped);
   if (expr.kind === 'literal') return expr.type === 'string' ? [expr.value] : [];
   if (expr.kind !== 'case') return [];

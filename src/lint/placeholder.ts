@@ -42,11 +42,21 @@ export function placeholderTest(more: readonly string[]) {
   const phrases = more.map(wordsOf);
   return ({ type, value }: Literal, accepted?: readonly string[]): boolean => {
     if (isAmong(value, accepted)) return false;
+    // Zero may be a real code, unless the accepted values are known.
+    if (type === 'number')
+      return /^(-1|-?99+)$/.test(value) || (value === '0' && accepted?.every(isNumeric) === true);
     if (type !== 'string') return false;
     const words = wordsOf(value);
-    return /^[9 ]*$/.test(words) || knownWord.test(words) || phrases.some((phrase) => words.includes(phrase));
+    return (
+      /^([9 ]*|[0 ]*)$/.test(words) ||
+      value === '-1' ||
+      knownWord.test(words) ||
+      phrases.some((phrase) => words.includes(phrase))
+    );
   };
 }
+
+const isNumeric = (value: string): boolean => /^-?\d+$/.test(value);
 
 export const isAmong = (value: string, values: readonly string[] = []): boolean =>
   values.some((other) => other.toLowerCase() === value.toLowerCase());

@@ -12,7 +12,7 @@ import {
   type Literal,
 } from '../lineage/syntax.js';
 import { isAggregate } from '../lineage/uses.js';
-import { canMeet, evaluate, type ValueTest, valueTest } from '../lineage/value-test.js';
+import { assuming, canMeet, evaluate, type ValueTest, valueTest } from '../lineage/value-test.js';
 import type { Contracted } from './declarations.js';
 import { type Evidence, type Facts, respelled } from './evidence.js';
 
@@ -87,7 +87,7 @@ export const isKind =
     place?.expr.kind === kind;
 
 function factsAt(place: Place, field: Field, evidence: Evidence, cell?: Cell): Facts {
-  const facts = evidence.filtered(field, [...place.filters, ...guards(place)]);
+  const facts = evidence.filtered(field, conditionsAt(place));
   if (!cell) return facts;
   // A contract's `sql` runs only on the rows of its own era.
   const contracted = facts.contracted.map((one) => ({
@@ -108,9 +108,9 @@ function withGaps(
 
 const truth: Literal = { kind: 'literal', type: 'boolean', value: 'true' };
 
-/** What the CASEs and the aggregate's FILTER around an expression ask of a row that reaches it. */
-function guards(place: Place): Expr[] {
-  const found: Expr[] = [];
+/** What its SELECT, and the CASEs and the aggregate's FILTER around it, ask of a row that reaches an expression. */
+export function conditionsAt(place: Place): Expr[] {
+  const found = [...place.filters];
   for (let inner = place; inner.parent; inner = inner.parent) {
     const { expr } = inner.parent;
     if (expr.kind === 'call' && expr.filter && expr.args.includes(inner.expr)) found.push(expr.filter);
@@ -141,17 +141,26 @@ export const isInKey = (place: Place): boolean =>
 export const isInAggregate = (place: Place): boolean =>
   isInside(place, (expr) => expr.kind === 'call' && isAggregate(expr));
 
-/** A CASE with two branches or more that turns each value of a declared column into another. */
-export const isMapping = ({ place, test, facts }: CaseSite): boolean =>
-  test !== undefined &&
-  facts.category !== undefined &&
-  place.expr.branches.length > 1 &&
-  !isInAggregate(place);
+/** A CASE with two branches or more that turns values of a declared column into literals. */
+export function isMapping(site: CaseSite): boolean {
+  const { place, test, facts } = site;
+  return (
+    Boolean(test && facts.category && literalResults(site)) &&
+    place.expr.branches.length > 1 &&
+    !isInAggregate(place)
+  );
+}
 
 /** The accepted values that reach a CASE and match none of its branches. */
 export const unmatchedValues = ({ place, field, facts }: CaseSite): string[] =>
   (facts.category?.arriving ?? []).filter((value) =>
-    conditions(place.expr).every(
-      (test) => evaluate(test, (other) => (other === field ? value : undefined)) === false,
-    ),
+    conditions(place.expr).every((test) => evaluate(test, assuming(field, value)) === false),
   );
+
+/** The results other than null, ELSE last, where all are literals. */
+export function literalResults({ place: { expr } }: CaseSite): Literal[] | undefined {
+  const results = [...expr.branches.map(({ then }) => then), ...(expr.otherwise ? [expr.otherwise] : [])];
+  return results.every((result) => result.kind === 'literal')
+    ? results.filter(({ type }) => type !== 'null')
+    : undefined;
+}

@@ -56,7 +56,7 @@ export const mask = (template: string, path: Path, grammar: Grammar): string =>
 export function* otherStandIns(sql: string, { outputs }: Path, offset: number): Generator<string> {
   const last = outputs.findLastIndex(({ start }) => start <= offset);
   for (const output of [outputs[last], outputs[last - 1], outputs[last + 1]]) {
-    if (!output || /^(ref|source)\s*\(/.test(output.code)) continue;
+    if (!output || isRef(output.code)) continue;
     for (const standIn of Object.values(standIns)) {
       const other = overwrite(sql, output.start, output.end, fit(standIn, output.end - output.start));
       if (other !== sql) yield other;
@@ -68,16 +68,21 @@ export function* otherStandIns(sql: string, { outputs }: Path, offset: number): 
 function fill(template: string, { texts, outputs }: Path, choices: readonly string[]): string {
   const pieces = [
     ...texts.map(({ start, end }) => ({ start, end, text: template.slice(start, end) })),
-    ...outputs.map(({ start, end }, index) => ({
+    ...outputs.map(({ start, end, code }, index) => ({
       start,
       end,
-      text: fit(choices[index] ?? placeholder, end - start),
+      // A relation's name comes in quotes, so `join{{ ref('a') }}b` is three words.
+      text: isRef(code)
+        ? ` ${placeholder} `.padEnd(end - start)
+        : fit(choices[index] ?? placeholder, end - start),
     })),
   ].sort((a, b) => a.start - b.start);
   let sql = '';
   for (const { start, text } of pieces) sql += ' '.repeat(start - sql.length) + text;
   return sql.padEnd(template.length);
 }
+
+const isRef = (code: string): boolean => /^(ref|source)\s*\(/.test(code);
 
 /** A name fills its tag, so that `id_{{ x }}_total` stays one word. */
 function fit(standIn: string, length: number): string {

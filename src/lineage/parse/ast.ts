@@ -133,6 +133,7 @@ export type AstTable = Readonly<
       readonly subquery?: AstQuery;
       readonly table_with_joins?: AstJoined;
       readonly table?: AstTable;
+      readonly columns?: readonly { readonly expr?: unknown; readonly alias?: unknown }[];
     }
   >
 >;

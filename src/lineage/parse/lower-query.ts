@@ -169,11 +169,32 @@ function lowerTable(kind: string, fields: AstTable[string], context: Lowering): 
       { ...fields, table: undefined, value: undefined, value_source: undefined },
       context,
     );
-    return { kind: 'pivot', from: lowerFrom(fields.table, context), args };
+    return {
+      kind: 'pivot',
+      from: lowerFrom(fields.table, context),
+      args,
+      labels: kind === 'Unpivot' ? unpivotLabels(fields) : undefined,
+    };
   }
   if (kind !== 'Table' || fields.args) return { kind: 'function', args: expressionsIn(fields, context) };
   const idents = identsIn(fields.name);
   const path = idents.map(nameOf);
   if (!path.some(isPlaceholder)) return { kind: 'named', path };
   return { kind: 'refs', refs: idents.length === 1 ? context.refsAt(column(idents, context).at) : [] };
+}
+
+function unpivotLabels(fields: AstTable[string]): Query {
+  const name = identsIn(fields.name).map(nameOf).join();
+  const arms = (fields.columns ?? []).map(({ expr, alias }): Select => {
+    const value = identsIn(alias ?? expr)
+      .map((ident) => ident.value)
+      .join('_');
+    return {
+      kind: 'select',
+      items: [{ kind: 'item', name, expr: { kind: 'literal', type: 'string', value } }],
+      from: [],
+      later: [],
+    };
+  });
+  return { kind: 'union', byName: false, arms, filters: [] };
 }

@@ -4,10 +4,10 @@ import { placeholder } from '../jinja/placeholder.js';
 import { mayHoldSite } from '../site-words.js';
 import { codeTokens, overwrite, type Token } from '../tokens.js';
 
-const stringPair = /('[^'\n\\]*)'(\s+(?:--[^\n]*\s+)*)'([^'\n\\]*')/y;
+type Respelling = readonly [pattern: RegExp, replacement: string];
 
-/** Each is tried from the token at which the parser stopped, and from the two before it. */
-const respellings: readonly (readonly [RegExp, string])[] = [
+/** Tried from the token at which the parser stopped, and from the two before it. */
+const near: readonly Respelling[] = [
   // Trino's types and SQL/JSON clauses.
   [/\b(array|map|row)\s*\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)(?=\s*\))/iy, 'json'],
   [/\b(omit|keep)\s+quotes(\s+on\s+scalar\s+string)?|\bwith(out)?\s+(\w+\s+){0,2}wrapper\b/iy, ''],
@@ -21,20 +21,35 @@ const respellings: readonly (readonly [RegExp, string])[] = [
   [/\be(?=')/iy, ''],
   // A trailing comma, where only some warehouses allow one, or a loop leaves one.
   [/,(?=\s*(\)|from\b|$))/iy, ''],
-  [stringPair, '$1$3'],
+];
+
+/** The parser may stop far from these, so they are tried everywhere. */
+const anywhere: readonly Respelling[] = [
+  // Two strings side by side are one.
+  [/('[^'\n\\]*)'\s+(?:--[^\n]*\s+)*'([^'\n\\]*')/y, '$1$2'],
+  // BigQuery's type before an array.
+  [/\barray\s*<\s*struct\s*<[^;'"[\]]*?>\s*>(?=\s*\[)/iy, ''],
 ];
 
 /** The same meaning for lineage, in words that the parser knows. Undefined when there are none. */
 export function respell(sql: string, grammar: Grammar, stuckAt: number): string | undefined {
-  const near = codeTokens(sql, grammar).filter(({ start }) => start <= stuckAt);
-  for (const { start } of near.slice(-3).reverse()) {
+  const code = codeTokens(sql, grammar);
+  const last = code.filter(({ start }) => start <= stuckAt).slice(-3);
+  return replaceFirst(sql, last.reverse(), near) ?? replaceFirst(sql, code, anywhere);
+}
+
+function replaceFirst(
+  sql: string,
+  from: readonly Token[],
+  respellings: readonly Respelling[],
+): string | undefined {
+  for (const { start } of from) {
     for (const [pattern, replacement] of respellings) {
       pattern.lastIndex = start;
-      const [found] = pattern.exec(sql) ?? [];
-      if (found === undefined) continue;
-      pattern.lastIndex = 0;
-      const text = pattern === stringPair ? found.replace(pattern, replacement) : replacement;
-      return overwrite(sql, start, start + found.length, text);
+      const match = pattern.exec(sql);
+      if (!match) continue;
+      const text = replacement.replaceAll(/\$(\d)/g, (_, group: string) => match[Number(group)] ?? '');
+      return overwrite(sql, start, start + match[0].length, text);
     }
   }
   return undefined;

@@ -11,6 +11,9 @@ export function namedFunction(name: string, args: readonly Expr[], at: number): 
   if (/^try_to_(number|numeric|decimal|double|boolean|date|time)/.test(name) && !args.some(isNotConstant)) {
     return { kind: 'cast', at, lenient: true, type: name.slice('try_to_'.length), args: [first] };
   }
+  if (first.kind === 'literal' && first.type === 'string' && (name === 'lower' || name === 'upper')) {
+    return { ...first, value: name === 'lower' ? first.value.toLowerCase() : first.value.toUpperCase() };
+  }
   if (!second) return call(name, first);
   switch (name) {
     case 'coalesce':

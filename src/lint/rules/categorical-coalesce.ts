@@ -12,8 +12,18 @@ export const categoricalCoalesce: Rule = {
   summary: 'A COALESCE fills a missing category with a real one.',
   harm: 'Rows with no value are counted as rows that had the default, and no reader can tell them apart again. If the column stops arriving, every row takes the default and every test passes.',
   repair: "Keep the null, or use a default that claims nothing, such as 'unknown'.",
-  fires: [],
-  quiet: [],
+  fires: [
+    'An error: a literal default for a declared column. A placeholder makes it a note.',
+    'A warning: the column is not declared, and the default is one of two strings or more that a CASE builds it from, or that the project compares it with.',
+    'A note: another default for such a column, or one for a column whose name suggests a category.',
+    "A note: the default only says that an outer join found no row. That is so for a placeholder such as `'none'`, accepted or not, and for an undeclared column that literals fill in every row.",
+  ],
+  quiet: [
+    'One column as the default for another.',
+    'A default at any depth in a hash or a concatenation.',
+    'A default in a comparison, unless it is an accepted value.',
+    'A column that some era did not record, where a filter leaves out the rows of those eras.',
+  ],
   *check({ coalesces, evidence }) {
     const replaced = new Set(coalesces.flatMap(({ place, unrecorded }) => (unrecorded ? [place] : [])));
     for (const site of coalesces) {
@@ -45,7 +55,9 @@ const categoryName =
 function judge(site: CoalesceSite, evidence: Evidence): Report | undefined {
   const { place, field, fallback } = site;
   const { category } = site.facts;
-  const isPlaceholder = evidence.isPlaceholder(fallback, category?.values);
+  // Where an outer join found no row, 'none' is the truth, even if it is an accepted value too.
+  const saysNoRow = site.facts.mayHaveNoRow && fallback.type === 'string';
+  const isPlaceholder = evidence.isPlaceholder(fallback, saysNoRow ? [] : category?.values);
   const answer = valueText(fallback);
   const report = { at: place.expr.at, subject: subjectOf(site, `default ${answer}`) };
   const harm = `A missing ${field.name} becomes ${answer}`;
@@ -63,11 +75,16 @@ function judge(site: CoalesceSite, evidence: Evidence): Report | undefined {
   const { how, values } = real ?? sets[0] ?? {};
   if (!values && !categoryName.test(field.name)) return undefined;
   const because = values ? `It is ${how} ${valuesText(values)}.` : 'Its name suggests a category.';
-  if (real && !isPlaceholder) {
+  if (real && !isPlaceholder && !namesNoRow(site, evidence)) {
     return { ...report, severity: 'warning', message: `${harm}, one of its real values. ${because}` };
   }
   const help = isPlaceholder ? harmless : undefined;
   return { ...report, severity: 'note', isWeak: isPlaceholder, message: `${harm}. ${because}`, help };
 }
+
+/** Literals fill the column in every row, so a null only says that an outer join found none. */
+const namesNoRow = ({ field, facts }: CoalesceSite, evidence: Evidence): boolean =>
+  facts.mayHaveNoRow === true &&
+  evidence.origins(field).every((origin) => evidence.closedSet(origin, [])?.values.includes(null) === false);
 
 const harmless = 'This default claims nothing. Check that no real value is spelled the same.';

@@ -1,6 +1,5 @@
-import { fieldsIn } from '../../lineage/field.js';
-import type { Expr } from '../../lineage/syntax.js';
 import type { Evidence } from '../evidence.js';
+import { claimsNothing, isFlag, isClosed, isSentinelCode, isSortRank } from '../harmless-else.js';
 import type { Report, Rule } from '../rule.js';
 import { type CaseSite, isInAggregate, unmatchedValues } from '../sites.js';
 import { gapRepair, gapText, subjectOf, valuesText, valueText } from '../wording.js';
@@ -12,8 +11,18 @@ export const categoricalElse: Rule = {
   harm: 'When the producer adds a value, the ELSE files it under an old answer, and a null goes the same way. Nothing fails, and the totals still add up.',
   repair:
     'Name every value in a WHEN and drop the ELSE, then put a not_null test on the result, so that a new value fails it.',
-  fires: [],
-  quiet: [],
+  fires: [
+    'An error: every condition tests one declared column, against literals or for null, and the ELSE is a string or, with two branches or more, anything but null or that column.',
+    'A warning: the same with a placeholder for its ELSE, unless some era did not record the column.',
+    'A warning: the column is not declared, the ELSE is a string and the conditions hold two strings or more. With a placeholder, or only LIKE patterns, it is a note.',
+    'A note: a sort rank that puts the rest at one end, or a number for every accepted value and 0, -1 or nines for the rest.',
+    'A note: no new value can arrive, because a WHERE lists the values or, for an undeclared column, literals upstream build them.',
+  ],
+  quiet: [
+    '`else null`, an ELSE that reads the column itself, and one that raises an error.',
+    "Flags: all results are 0 or 1, booleans, yes or no, or one answer and its negation (`'Active'`, `'Inactive'`).",
+    'A conditional aggregate with one branch, and buckets of a range.',
+  ],
   *check({ cases, evidence }) {
     for (const site of cases) {
       const report = judgeElse(site, evidence);
@@ -30,35 +39,31 @@ export function judgeElse(site: CaseSite, evidence: Evidence): Report | undefine
   const isString = otherwise.kind === 'literal' && otherwise.type === 'string';
   const strings = new Set(test.literals.flatMap(({ type, value }) => (type === 'string' ? [value] : [])));
   if (isOneBranch && (!isString || isInAggregate(place))) return undefined;
-  if (!category && !(isString && strings.size > 1)) return undefined;
+  if (!category && !(isString && strings.size + test.patterns.length > 1)) return undefined;
 
-  const isPlaceholder = otherwise.kind === 'literal' && evidence.isPlaceholder(otherwise, category?.values);
-  const isHarmless = isPlaceholder && !unrecorded;
+  const isPlaceholder = isString && evidence.isPlaceholder(otherwise, category?.values);
+  const isMild = isPlaceholder && !unrecorded;
+  const isHarmless =
+    !unrecorded && (isSortRank(site) || isSentinelCode(site, evidence) || isClosed(site, evidence));
   const answer = valueText(otherwise);
   const report = { at: place.expr.at, onElse: true, subject: subjectOf(site, `else ${answer}`) };
   const gap = unrecorded ? ` ${gapText(unrecorded)}, and those rows get it too.` : '';
   const help = unrecorded && `${categoricalElse.repair} ${gapRepair(unrecorded)}`;
   if (!category) {
-    const message = `Every ${field.name} other than ${valuesText([...strings])}, a new one or a null too, becomes ${answer}.${gap}`;
-    return { ...report, severity: isHarmless ? 'note' : 'warning', message, help };
+    const message = `Every ${field.name} other than ${valuesText([...strings, ...test.patterns])}, a new one too, becomes ${answer}.${gap}`;
+    // Patterns alone suggest free text, and no category.
+    const isNote = isMild || isHarmless || strings.size < 2;
+    return { ...report, severity: isNote ? 'note' : 'warning', isWeak: isMild || isHarmless, message, help };
   }
   const today = unmatchedValues(site);
   const swallowed =
     today.length > 0 ? `${valuesText(today)}, and any value added later,` : 'any value added later';
   const message = `${field.name} is categorical (by ${category.by}), and this turns ${swallowed} into ${answer}.${gap}`;
-  return { ...report, severity: isHarmless ? 'warning' : 'error', message, help };
+  return {
+    ...report,
+    severity: isHarmless ? 'note' : isMild ? 'warning' : 'error',
+    isWeak: true,
+    message,
+    help,
+  };
 }
-
-/** It keeps the column's own value, raises an error, or is Jinja that we cannot read. */
-const claimsNothing = (otherwise: Expr, { field }: CaseSite): boolean =>
-  otherwise.kind === 'unknown' ||
-  fieldsIn(otherwise).includes(field) ||
-  (otherwise.kind === 'call' && /^(error|raise_error|fail)$/.test(otherwise.name));
-
-const flagValue = /^([01](\.0+)?|true|false|t|f|yes|no|y|n|null|oui|non|ja|nein|nee|s[ií]|sim|n[aã]o)$/i;
-
-/** A flag answers a question about the values that it names, and stays right when another is added. */
-const isFlag = ({ place, otherwise }: CaseSite): boolean =>
-  [...place.expr.branches.map(({ then }) => then), otherwise].every(
-    (result) => result?.kind === 'literal' && flagValue.test(result.value),
-  );

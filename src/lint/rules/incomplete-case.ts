@@ -12,17 +12,24 @@ export const incompleteCase: Rule = {
   harm: 'Rows with a value that no branch names become null, and drop out of whatever groups or filters by the result. A branch for a value that cannot occur is usually a misspelling.',
   repair:
     'Give each accepted value a WHEN, with "then null" where null is meant, and correct or remove the others.',
-  fires: ['A CASE with two branches or more and no ELSE, that compares one declared column with literals.'],
+  fires: [
+    'A CASE with two branches or more and no ELSE, that maps the values of one declared column to literals.',
+  ],
   quiet: [
-    'A CASE inside an aggregate.',
+    'A CASE inside an aggregate, or one that picks among columns.',
+    "A missed value that is a placeholder, such as `'unknown'`.",
     'Values that a WHERE has removed, here or upstream.',
     'A column whose accepted values are not all known: one declared by a glob, or by a test with Jinja or a `where`.',
   ],
-  *check({ cases }) {
+  *check({ cases, evidence }) {
     for (const site of cases) {
       const { place, field, facts } = site;
       if (!isMapping(site) || place.expr.otherwise || !facts.category?.arriving) continue;
-      const [missed, strange] = [unmatchedValues(site), strangeValues(site)];
+      // Null is a fair reading of 'unknown'.
+      const missed = unmatchedValues(site).filter(
+        (value) => !evidence.isPlaceholder({ kind: 'literal', type: 'string', value }),
+      );
+      const strange = strangeValues(site);
       const faults = [
         ...(missed.length > 0 ? [`has no branch for ${valuesText(missed)}, which become null`] : []),
         ...(strange.length > 0
