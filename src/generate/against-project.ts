@@ -12,6 +12,7 @@ import { findNode, type Manifest } from '../dbt/manifest.js';
 import type { Project } from '../dbt/project.js';
 import type { Problem } from '../diagnostics/problem.js';
 import { suggestion } from '../diagnostics/words.js';
+import type { Dialect } from '../dialects/dialect.js';
 import type { Generated } from './files.js';
 
 const identity = ({ kind, name }: { kind: string; name: string }): string =>
@@ -50,7 +51,7 @@ export function nameCollisions(
 }
 
 /** Relations and columns that dbt does not know. Only warnings, since its files may be stale. */
-export function absentNames(grid: Grid, manifest: Manifest, catalog: Catalog): Problem[] {
+export function absentNames(grid: Grid, dialect: Dialect, manifest: Manifest, catalog: Catalog): Problem[] {
   const homes = liveEras(grid).map((era) => era.relation ?? grid.relation);
   const metadata = grid.version.kind === 'table' ? [grid.version.table] : [];
   return groupBy([...homes, ...metadata], relationText).flatMap(([relation]): Problem[] => {
@@ -70,7 +71,11 @@ export function absentNames(grid: Grid, manifest: Manifest, catalog: Catalog): P
       ];
     }
     const columns = catalog.get(node.id);
-    return columns ? absentColumns(grid, relation, columns) : [];
+    const unlisted = (dialect.pseudoColumns ?? []).map(({ name, nativeType }) => ({
+      name,
+      type: nativeType,
+    }));
+    return columns ? absentColumns(grid, relation, [...columns, ...unlisted]) : [];
   });
 }
 

@@ -49,7 +49,7 @@ export function planGeneration(project: Project, options: GenerateOptions = {}):
   const catalog = manifest && readCatalog(project.manifestPath);
   const warnings = grids.flatMap((grid) => [
     ...contractWarnings(grid, new Date()),
-    ...(catalog ? absentNames(grid, manifest, catalog) : []),
+    ...(catalog ? absentNames(grid, dialect, manifest, catalog) : []),
   ]);
   const tests = nodes.filter(({ kind }) => kind === 'test').length;
   return { folders, changes: changesFor(dir, files, own), warnings, contracts: grids.length, tests };

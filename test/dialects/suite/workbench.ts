@@ -64,7 +64,10 @@ export function workbench(engine) {
     const over = (items, query) =>
       `with by_era as (\n${byEraSql(context)}\n)\nselect ${items} from (\n${query}\n) as result`;
     const read = async (names, query) => {
-      const items = names.map((name, index) => `${dialect.asText(identifier(dialect, name))} as c${index}`);
+      const typeOf = (name) => grid.columns.find((column) => column.name === name)?.type;
+      const items = names.map(
+        (name, index) => `${dialect.asText(identifier(dialect, name), typeOf(name))} as c${index}`,
+      );
       return sorted(
         (await database.query(over(items.join(', '), query))).map((row) =>
           names.map((_, index) => row[`c${index}`]),
