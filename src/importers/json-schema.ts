@@ -143,6 +143,15 @@ class JsonSchemaReader {
     };
   }
 
+  private holdsNothing(schema: unknown): boolean {
+    const { types, properties, keywords } = this.allowed(schema);
+    const isClosed = keywords.additionalProperties === false && !keywords.patternProperties;
+    const isEmptyObject = keywords.maxProperties === 0 || (isClosed && properties.size === 0);
+    return (
+      schema === false || (isEmptyObject && types?.every((type) => /^(object|null)$/.test(type)) === true)
+    );
+  }
+
   /** Equal for a record that comes round again, however it is wrapped: its properties are the same objects. */
   private identity(properties: Allowed['properties']): string {
     const numbered = [...properties].map(([name, schema]) => {
@@ -165,7 +174,7 @@ class JsonSchemaReader {
     if (kind === 'object') {
       const members = () =>
         [...properties].flatMap(([name, schema]) =>
-          schema === false ? [] : this.member(name, schema, required.includes(name)),
+          this.holdsNothing(schema) ? [] : this.member(name, schema, required.includes(name)),
         );
       return { kind: 'record', id: this.identity(properties), members };
     }

@@ -8,7 +8,7 @@ import { readProtobuf } from './protobuf.js';
 import { parseData } from './schema-text.js';
 import { type Schema, schemaError, type SchemaOptions } from './schema.js';
 
-const protobufStart = /^\s*((syntax|edition)\s*=\s*["']|message\s+\w+\s*\{)/m;
+const protobufStart = /(^|;)\s*((syntax|edition)\s*=\s*["']|message\s+\w+\s*\{)/m;
 const otherLanguage = /^\s*(protocol|struct|record)\s+\w+\s*\{/m;
 const jsonSchemaKeys = ['$schema', '$ref', 'type', 'properties', 'allOf', 'anyOf', 'oneOf'];
 
@@ -31,21 +31,21 @@ export async function readSchemas(files: readonly string[], options: SchemaOptio
 /** The content decides the language, since Iglu's files have no extension and Avro's are often `.json`. */
 async function readSchema(file: string, text: string, options: SchemaOptions): Promise<Schema> {
   const extension = extname(file).toLowerCase();
-  if (extension === '.proto' || protobufStart.test(text)) return readProtobuf(file, text, options);
+  if (extension === '.proto' || (!/^\s*[{[]/.test(text) && protobufStart.test(text)))
+    return readProtobuf(file, text, options);
   const help = 'Give an Avro schema as JSON (.avsc), a JSON Schema or a .proto file.';
   if (otherLanguage.test(text)) throw schemaError(file, 'Avro IDL and Thrift are not read.', help);
   const data = parseData(file, text);
-  // A schema registry's answer holds the schema as text.
-  if (
-    isRecord(data) &&
-    typeof data.schema === 'string' &&
-    ('subject' in data || 'id' in data || Object.keys(data).length <= 2) &&
-    !('data' in data)
-  ) {
-    return readSchema(file, data.schema, options);
-  }
+  const inner = isRecord(data) && wrappedText(data);
+  if (inner) return readSchema(file, inner, options);
   const isAvro = Array.isArray(data) || (isRecord(data) && (data.type === 'record' || 'fields' in data));
   if (isAvro || (extension === '.avsc' && data !== null)) return readAvro(file, data, options);
   if (isRecord(data) && jsonSchemaKeys.some((key) => key in data)) return readJsonSchema(file, data, options);
   throw schemaError(file, data === null ? 'The file is empty.' : 'This is not a schema.', help);
+}
+
+/** A schema registry's answer holds the schema as text, and so does Iglu's file for a Protobuf schema. */
+function wrappedText(data: Record<string, unknown>): string | undefined {
+  const text = data.idl ?? data.schema;
+  return typeof text === 'string' && text.includes('{') && !('type' in data) ? text : undefined;
 }

@@ -1,7 +1,8 @@
 // Schema files on disk: their text as data, and where to look for the files that they name.
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
+import { type Document, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
+import { groupBy } from '../contract/cells.js';
 import { messageOf } from '../diagnostics/problem.js';
 import { schemaError, type SchemaOptions } from './schema.js';
 
@@ -15,21 +16,43 @@ export function parseData(file: string, text: string): unknown {
     ? text.replaceAll(stringOrComment, blank).replaceAll(/^\s+/gm, (space) => space.replaceAll('\t', ' '))
     : text;
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(source, {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const invalid = `This is not valid ${isJson ? 'JSON' : 'JSON or YAML'}`;
   const [error] = document.errors;
+  const lineOf = (offset = 0) => lineCounter.linePos(offset).line;
   if (error) {
-    const help =
-      error.code === 'DUPLICATE_KEY'
-        ? 'Keep one of the two.'
-        : 'Check the commas, quotes and brackets up to here.';
-    throw schemaError(file, `${invalid}: ${error.message}.`, help, lineCounter.linePos(error.pos[0]).line);
+    const help = 'Check the commas, quotes and brackets up to here.';
+    throw schemaError(file, `${invalid}: ${error.message}.`, help, lineOf(error.pos[0]));
+  }
+  const clash = clashingKey(document);
+  if (clash) {
+    const message = `"${String(clash)}" is given twice, with different values.`;
+    throw schemaError(file, message, 'Keep one of the two.', lineOf(clash.range?.[0]));
   }
   try {
     return document.toJS();
   } catch (cause) {
     throw schemaError(file, `${invalid}: ${messageOf(cause)}.`, 'Check its aliases.');
   }
+}
+
+/** A key that only repeats itself is harmless, and published schemas have them. */
+function clashingKey(document: Document): Scalar | undefined {
+  let clash: Scalar | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      for (const [first, ...rest] of groupBy(items, ({ key }) => String(key))) {
+        const other = rest.find(({ value }) => JSON.stringify(value) !== JSON.stringify(first.value));
+        if (isScalar(other?.key)) clash ??= other.key;
+      }
+    },
+  });
+  return clash;
 }
 
 const upwards = (dir: string): string[] => (dirname(dir) === dir ? [] : [dir, ...upwards(dirname(dir))]);

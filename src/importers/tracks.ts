@@ -49,7 +49,9 @@ export function follow(tracks: Track[], schema: Schema, position: number): void 
   const found = match(tracks, schema.fields);
   const taken = new Set([...found.values()].flatMap(({ field, twin }) => [field, twin]));
   const declared = new Set([...found].flatMap(([track, { field }]) => (track.isLive ? field : [])));
-  const beyond = new Map(tracks.map((track) => [track, found.has(track) ? [] : overlapping(track, schema, declared)]));
+  const beyond = new Map(
+    tracks.map((track) => [track, found.has(track) ? [] : overlapping(track, schema, declared)]),
+  );
   for (const field of [...beyond.values()].flat()) taken.add(field);
   for (const field of schema.fields.filter((one) => !taken.has(one))) {
     const track = {

@@ -97,6 +97,7 @@ test('reads a file as people save it', async () => {
     `/* Licence. */\n${text.replace('"Row",', '"Row", // one order').replace(/\]\n\}$/, ',],\n}')}`,
     JSON.stringify({ subject: 'orders-value', version: 1, id: 7, schema: text }),
     JSON.stringify([clean]),
+    text.replace('"name": "Row",', '$& $&'),
   ]) {
     expect((await imported({ 'v1 final.JSON': saved })).columns).toEqual(expected);
   }
@@ -115,7 +116,7 @@ test('finds a named type in a file of its own, and a record among several', asyn
 
 test.each([
   ['{\n"type": "record"\n"name": "Row"}', /^[23]: This is not valid JSON/],
-  ['{"type": "record", "name": "A", "name": "B"}', /^1: .*unique/],
+  ['{"type": "record", "name": "A", "name": "B"}', /^1: "name" is given twice/],
   ['', /empty/],
   [record({ x: 'Missing' }), /The type Missing is not defined/],
   [{ type: 'record', name: 'Row' }, /not a valid Avro schema: non-array record fields/],

@@ -49,6 +49,12 @@ test('joins the branches of a choice, and requires only what all of them do', as
   });
 });
 
+test('an object that can hold nothing makes no column', async () => {
+  const none = { type: 'object', additionalProperties: false };
+  const { columns } = await imported({ 'v1.json': object({ open: { type: 'object' }, none, never: false }) });
+  expect(Object.keys(columns)).toEqual(['open']);
+});
+
 test('gives awkward names a column each', async () => {
   const properties = {
     'a-b': string,
