@@ -1,6 +1,6 @@
 // Holds the eras of a contract to a compatibility mode.
 import { groupBy } from '../contract/cells.js';
-import type { Column, Consumer, Era, Grid } from '../contract/grid.js';
+import type { Cell, Column, Consumer, Era, Grid } from '../contract/grid.js';
 import type { CompatibilityMode } from '../contract/names.js';
 import type { Problem } from '../diagnostics/problem.js';
 import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
@@ -92,6 +92,8 @@ function judgeColumn(
     const oldest = transitive ? baseline : to - 1;
     for (let from = to - 1; from >= oldest; from--) {
       const pair = pairAt(from, to);
+      // Only whether it broke matters of an era that is not judged, and a run of equal cells gives one answer.
+      if (!isJudged && from < to - 1 && areAlike(pair.before, pair.column.cells[from + 1])) continue;
       const strands = from === to - 1 && !pair.after.recorded ? readersOf(grid, pair.column) : [];
       for (const change of changesIn(pair)) {
         const breaksMode = violates(change.rule, mode);
@@ -104,6 +106,18 @@ function judgeColumn(
   });
   return found;
 }
+
+const judgedKeys = [
+  'recorded',
+  'source',
+  'dualWrite',
+  'stored',
+  'required',
+  'values',
+  'scale',
+  'meaning',
+] as const;
+const areAlike = (a: Cell, b?: Cell): boolean => judgedKeys.every((key) => a[key] === b?.[key]);
 
 const readersOf = ({ consumers }: Grid, { name }: Column): Consumer[] =>
   consumers.filter(({ columns }) => columns.includes(name));

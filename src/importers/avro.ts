@@ -22,6 +22,9 @@ const primitives: Partial<Record<string, string>> = {
   string: 'text',
 };
 
+const primitiveName = /^(null|boolean|int|long|float|double|bytes|string)$/;
+const complexName = /^(record|error|enum|array|map|fixed)$/;
+
 export function readAvro(file: string, data: unknown, options: SchemaOptions): Schema {
   const { root, definitions } = parseAvro(file, data, options);
   const records = [...definitions.keys()].filter((type) => type instanceof types.RecordType);
@@ -48,7 +51,7 @@ function parseAvro(file: string, data: unknown, options: SchemaOptions) {
   const typeHook = (schema: unknown, settings: { namespace?: string }): avro.Type | undefined => {
     if (typeof schema === 'string') {
       const name = schema.includes('.') || !settings.namespace ? schema : `${settings.namespace}.${schema}`;
-      if (schema in primitives || /^(null|bytes)$/.test(schema) || registry[name]) return undefined;
+      if (primitiveName.test(schema) || registry[name]) return undefined;
       if (registry[schema]) return registry[schema];
       const path = findDefinition(file, name, options);
       if (path !== undefined && !opened.has(path)) {
@@ -61,12 +64,9 @@ function parseAvro(file: string, data: unknown, options: SchemaOptions) {
     }
     if (!isRecord(schema) || prepared.has(schema)) return undefined;
     // Java's parser lets `{"type": X}` stand for any type X.
-    const isDefinition =
-      typeof schema.type === 'string' &&
-      /^(null|boolean|int|long|float|double|bytes|string|record|error|enum|array|map|fixed)$/.test(
-        schema.type,
-      );
-    if (!isDefinition && schema.type !== undefined) return build(schema.type, settings);
+    const { type: kind } = schema;
+    const isDefinition = typeof kind === 'string' && (primitiveName.test(kind) || complexName.test(kind));
+    if (!isDefinition && kind !== undefined) return build(kind, settings);
     const copy = withoutDefaults(schema);
     prepared.add(copy);
     const type = build(copy, settings);

@@ -17,7 +17,10 @@ interface Allowed {
 }
 
 const typeNames = ['null', 'boolean', 'integer', 'number', 'string', 'array', 'object'];
-const formats: Partial<Record<string, string>> = { 'date-time': 'timestamptz', date: 'date' };
+const formats = new Map<unknown, string>([
+  ['date-time', 'timestamptz'],
+  ['date', 'date'],
+]);
 const constraints =
   `minLength maxLength pattern format multipleOf minimum maximum exclusiveMinimum exclusiveMaximum
   default not if dependencies dependentRequired dependentSchemas patternProperties propertyNames minProperties
@@ -186,7 +189,7 @@ class JsonSchemaReader {
     }
     const texts = values && [...new Set(values.map(String))];
     if (kind === 'boolean') return scalar('boolean', texts);
-    if (kind === 'string') return scalar(formats[String(keywords.format)] ?? 'text', texts);
+    if (kind === 'string') return scalar(formats.get(keywords.format) ?? 'text', texts);
     if (kind !== 'integer' && kind !== 'number') return opaque(kind);
     return {
       kind: 'scalar',
@@ -211,7 +214,7 @@ function unexpressed(keywords: Allowed['keywords'], shape: Shape): string[] {
   const expressed = [
     range?.min && 'minimum',
     range?.max && 'maximum',
-    Object.values(formats).includes(type) && 'format',
+    type === formats.get(keywords.format) && 'format',
   ];
   return [
     ...constraints.filter((keyword) => keywords[keyword] != null && !expressed.includes(keyword)),

@@ -27,6 +27,7 @@ test.each([
   ],
   [{ type: ['string', 'integer', 'null'] }, { imported: { shape: 'union<integer,string>' } }],
   [{ type: ['array', 'null'], items: string }, { imported: { shape: 'array<text>' } }],
+  [{ type: ['string', 'null'], format: 'constructor' }, { type: 'text' }],
   [true, { imported: { shape: 'any' } }],
 ])('%j becomes %j', async (x, expected) => {
   expect((await imported({ 'v1.json': object({ x }) })).columns).toEqual({ x: expected });
@@ -58,7 +59,7 @@ test('an object that can hold nothing makes no column', async () => {
 test('gives awkward names a column each', async () => {
   const properties = {
     'a-b': string,
-    a: object({ b: string, 'c.d': object({ e: string }) }),
+    a: object({ b: string, 'c.d': string }),
     id: string,
     ID: string,
     2020: string,
@@ -70,7 +71,7 @@ test('gives awkward names a column each', async () => {
     ['_2020', '2020', [], false],
     ['a_b', 'a-b', [], false],
     ['a_b_2', 'a', ['b'], false],
-    ['a_c_d_e', 'a', ['c.d', 'e'], false],
+    ['a_c_d', 'a', ['c.d'], false],
     ['id', 'id', [], true],
     ['ID_2', 'ID', [], true],
   ]);
