@@ -24,6 +24,14 @@ export interface ManifestNode {
   readonly materialized?: string;
   readonly uniqueKey: readonly string[];
   readonly fullRefresh?: boolean;
+  /** What an incremental model does when its columns change. */
+  readonly onSchemaChange?: string;
+  /** Whether dbt checks its columns and their types against its YAML. */
+  readonly isEnforced?: boolean;
+  /** The columns that a snapshot watches: `updated_at` and `check_cols`. */
+  readonly watched?: readonly string[];
+  /** For a test: whether a failure is only a warning. */
+  readonly onlyWarns?: boolean;
   readonly language: string;
   /** Unique ids. */
   readonly dependsOn: readonly string[];
@@ -84,6 +92,11 @@ const nodeFields = z.object({
       unique_key: loose(z.union([z.string(), z.array(z.string())])),
       full_refresh: loose(z.boolean()),
       where: loose(z.string()),
+      on_schema_change: loose(z.string()),
+      contract: loose(z.object({ enforced: z.boolean() })),
+      updated_at: loose(z.string()),
+      check_cols: loose(z.union([z.string(), z.array(z.string())])),
+      severity: loose(z.string()),
     })
     .nullish(),
   depends_on: dependsOn,
@@ -117,6 +130,10 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
   materialized: node.config?.materialized,
   uniqueKey: [node.config?.unique_key ?? []].flat(),
   fullRefresh: node.config?.full_refresh,
+  onSchemaChange: node.config?.on_schema_change,
+  isEnforced: node.config?.contract?.enforced,
+  watched: [node.config?.updated_at ?? [], node.config?.check_cols ?? []].flat(),
+  onlyWarns: node.config?.severity?.toLowerCase() === 'warn',
   language: node.language ?? 'sql',
   dependsOn: [...new Set(node.depends_on?.nodes)],
   rawCode: node.raw_code ?? node.raw_sql ?? '',

@@ -27,11 +27,25 @@ export interface StarPlace {
   readonly inUnion: boolean;
 }
 
+export interface BoundSelect {
+  readonly select: Select;
+  readonly scope: Scope;
+  readonly output: Relation;
+}
+
+export interface BoundUnion {
+  readonly union: Union;
+  /** Its arms, then its filters. */
+  readonly sides: readonly Relation[];
+}
+
 export interface Bound {
   readonly output: Relation;
   /** Every column, CASE, COALESCE and cast. */
   readonly places: readonly Place[];
   readonly stars: readonly StarPlace[];
+  readonly selects: readonly BoundSelect[];
+  readonly unions: readonly BoundUnion[];
 }
 
 interface Context {
@@ -39,6 +53,8 @@ interface Context {
   readonly external: (table: Extract<Table, { kind: 'named' | 'refs' }>) => Relation;
   readonly places: Place[];
   readonly stars: StarPlace[];
+  readonly selects: BoundSelect[];
+  readonly unions: BoundUnion[];
   readonly ctes: ReadonlyMap<string, Relation>;
   readonly outer?: Scope;
   readonly inUnion?: boolean;
@@ -52,8 +68,8 @@ interface Block {
 
 /** `external` gives the relation for a table that is no CTE. */
 export function bind(query: Query, grammar: Grammar, external: Context['external']): Bound {
-  const context: Context = { grammar, external, places: [], stars: [], ctes: new Map() };
-  return { output: bindQuery(query, context), places: context.places, stars: context.stars };
+  const found = { places: [], stars: [], selects: [], unions: [] };
+  return { output: bindQuery(query, { grammar, external, ctes: new Map(), ...found }), ...found };
 }
 
 function bindQuery(query: Query, context: Context): Relation {
@@ -77,10 +93,12 @@ function bindWith({ ctes, recursive, body }: With, context: Context): Relation {
   return bindQuery(body, inner);
 }
 
-function bindUnion({ arms, filters, byName }: Union, context: Context): Relation {
+function bindUnion(union: Union, context: Context): Relation {
+  const { arms, filters, byName } = union;
   const inner = { ...context, inUnion: !byName };
   const [first = listedRelation([]), ...others] = arms.map((arm) => bindQuery(arm, inner));
-  for (const filter of filters) bindQuery(filter, inner);
+  const sides = [first, ...others, ...filters.map((filter) => bindQuery(filter, inner))];
+  context.unions.push({ union, sides });
   return byName ? unionByName([first, ...others]) : unionByPosition(first, others);
 }
 
@@ -104,7 +122,9 @@ function bindSelect(select: Select, context: Context): Relation {
   }
   if (select.where) bindExpr({ expr: select.where, clause: 'filter', filters }, block);
   for (const { clause, expr } of select.later) bindExpr({ expr, clause, filters }, block, 'last');
-  return sideBySide(parts.map((part) => (Array.isArray(part) ? listedRelation(part) : part)));
+  const output = sideBySide(parts.map((part) => (Array.isArray(part) ? listedRelation(part) : part)));
+  context.selects.push({ select, scope: block.scope, output });
+  return output;
 }
 
 function bindItem({ expr, name = '' }: Item, block: Block): Field {
@@ -194,7 +214,8 @@ function bindExpr(place: Place, block: Block, aliases?: 'last' | 'never'): void 
     const lateral = context.grammar.lateralAliases ? 'last' : 'never';
     expr.field = scope.resolve(expr.path, isSortKey ? 'first' : (aliases ?? lateral));
   } else if (expr.kind === 'subquery') {
-    expr.field = bindQuery(expr.query, { ...context, outer: scope }).fields()[0];
+    const inputs = bindQuery(expr.query, { ...context, outer: scope }).fields();
+    expr.field = inputs.length > 1 ? { kind: 'part', name: '', inputs } : inputs[0];
     return;
   }
   if ('at' in expr) context.places.push(place);

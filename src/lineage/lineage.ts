@@ -36,6 +36,7 @@ export type Analysis =
 
 export class Lineage {
   readonly manifest: Manifest;
+  readonly catalog: Catalog;
   readonly grammar: Grammar;
   readonly generated: ReadonlyMap<ManifestNode, GeneratedModel>;
   readonly raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
@@ -43,6 +44,7 @@ export class Lineage {
 
   constructor(private readonly input: LineageInput) {
     this.manifest = input.manifest;
+    this.catalog = input.catalog;
     this.grammar = grammarFor(input.adapter ?? input.manifest.adapter);
     this.generated = generatedModels(input.manifest, input.grids);
     this.raw = rawColumns(input.manifest, input.grids);
@@ -129,7 +131,7 @@ export class Lineage {
     for (let top; (top = stack.pop());) {
       const { node, isReady } = top;
       if (isReady) order.push(node);
-      if (seen.has(node) || this.analyses.has(node) || !this.hasSql(node)) continue;
+      if (seen.has(node) || this.analyses.has(node) || !(this.hasSql(node) || node.kind === 'test')) continue;
       seen.add(node);
       stack.push(
         { node, isReady: true },
@@ -156,6 +158,8 @@ export class Lineage {
         output: first.output,
         places,
         stars: all.flatMap((reading) => reading.stars),
+        selects: all.flatMap((reading) => reading.selects),
+        unions: all.flatMap((reading) => reading.unions),
       };
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;

@@ -45,6 +45,8 @@ export interface Cast {
   readonly lenient: boolean;
   /** The type's name, without its length or precision. */
   readonly type: string;
+  /** Its length, or its precision and scale. */
+  readonly size?: readonly number[];
   readonly args: readonly [Expr];
 }
 
@@ -62,7 +64,7 @@ export interface Call {
 export interface Subquery {
   readonly kind: 'subquery';
   readonly query: Query;
-  /** Its first column. Set when the model's names are bound. */
+  /** What it selects. Set when the model's names are bound. */
   field?: Field;
 }
 
@@ -77,6 +79,8 @@ export type Clause = 'select' | 'from' | 'join' | 'filter' | 'group' | 'order';
 
 export interface Select {
   readonly kind: 'select';
+  /** Whether it merges equal rows with no list of keys: DISTINCT, or GROUP BY ALL. */
+  readonly merges?: boolean;
   readonly items: readonly (Item | Star)[];
   readonly from: readonly From[];
   readonly where?: Expr;
@@ -129,6 +133,8 @@ export type Table =
 export interface Union {
   readonly kind: 'union';
   readonly byName: boolean;
+  /** Whether it compares whole rows, as all but UNION ALL do. */
+  readonly merges?: boolean;
   readonly arms: readonly Query[];
   /** The right sides of EXCEPT and INTERSECT, which only remove rows. */
   readonly filters: readonly Query[];

@@ -155,7 +155,8 @@ function lowerCast(ast: NonNullable<AstExpr['Cast']>, context: Lowering): Expr {
   const from = Math.max(0, inside - 500);
   const keywords = lenient ? [...context.sql.slice(from, inside).matchAll(/\b(try|safe)_cast\b/gi)] : [];
   const at = from + (keywords.at(-1)?.index ?? inside - from);
-  return { kind: 'cast', at, lenient, type, args: [operand] };
+  const size = kind === 'Custom' || !detail ? undefined : JSON.stringify(detail).match(/\d+/g)?.map(Number);
+  return { kind: 'cast', at, lenient, type, size, args: [operand] };
 }
 
 function lowerCase(ast: AstCase, context: Lowering): Expr {

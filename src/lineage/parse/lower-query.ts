@@ -39,11 +39,13 @@ function lowerUnion(ast: AstBody, context: Lowering): Query {
   const byName = isByName(ast);
   const arms: Query[] = [];
   const filters: Query[] = [];
+  let merges = false;
   let rest = ast;
   for (; rest.SetOperation && isByName(rest) === byName; rest = rest.SetOperation.left) {
+    merges ||= rest.SetOperation.op !== 'Union' || !rest.SetOperation.set_quantifier.startsWith('All');
     (rest.SetOperation.op === 'Union' ? arms : filters).push(lowerBody(rest.SetOperation.right, context));
   }
-  return { kind: 'union', byName, arms: [lowerBody(rest, context), ...arms.reverse()], filters };
+  return { kind: 'union', byName, merges, arms: [lowerBody(rest, context), ...arms.reverse()], filters };
 }
 
 function lowerSelect(ast: AstSelect, context: Lowering, orderBy: unknown): Select {
@@ -60,6 +62,7 @@ function lowerSelect(ast: AstSelect, context: Lowering, orderBy: unknown): Selec
     ast.projection.length > 0 ? ast.projection : [{ Wildcard: { wildcard_token: ast.select_token } }];
   return {
     kind: 'select',
+    merges: ast.distinct === 'Distinct' || (isObject(ast.group_by) && 'All' in ast.group_by),
     items: projection.map((item) => lowerItem(item, context, ast.exclude)),
     from: [...ast.from.flatMap((joined) => lowerJoined(joined, context)), ...views],
     where: ast.selection ? lowerExpr(ast.selection, context) : undefined,
