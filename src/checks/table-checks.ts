@@ -3,10 +3,10 @@ import { liveEras } from '../contract/cells.js';
 import type { Bounds } from '../contract/grid.js';
 import { allOf, caseOf, nested, select } from '../dialects/layout.js';
 import { type Check, type RowRule, type Statistic, type TableRule, violationItems } from './check.js';
-import { boundsText, outside } from './column-checks.js';
 import { completeness } from './completeness.js';
 import { helperName, type TableContext } from './context.js';
 import { homesOf } from './era.js';
+import { boundsText, outside } from './expectations.js';
 import { grainOf, hoursAgo, isClosed, isDateText } from './open-partitions.js';
 import { partitionColumn } from './partition.js';
 
