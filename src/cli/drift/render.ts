@@ -1,0 +1,139 @@
+import type { Grid } from '../../contract/grid.js';
+import type { Problem } from '../../diagnostics/problem.js';
+import { counted, listed } from '../../diagnostics/words.js';
+import type { Examination, Reported } from '../../observe/drift/investigate.js';
+import {
+  consumersToTell,
+  coverageText,
+  factsOf,
+  modelName,
+  refreshCommand,
+  refreshText,
+  withContact,
+} from '../../observe/drift/summary.js';
+import { extentText } from '../../observe/drift/wording.js';
+import { wrapped } from '../../observe/init/wording.js';
+import { table } from '../output.js';
+
+export interface DriftResult {
+  readonly tables: readonly Examination[];
+  readonly isUpdate: boolean;
+  readonly log?: { readonly file: string; readonly added: number };
+}
+
+const margin = ' '.repeat(10);
+const mostDiffLines = 20;
+
+/** Values from the table must not steer the terminal. */
+const printable = (text: string): string => text.replaceAll(/[^\P{Cc}\n]/gu, '\uFFFD');
+
+const hang = (lead: string, text: string): string =>
+  lead + wrapped(text, 100 - lead.length).replaceAll('\n', `\n${' '.repeat(lead.length)}`);
+
+function findingText(grid: Grid, finding: Reported): string {
+  const { severity, message, kind, diff } = finding;
+  const more = diff.length > mostDiffLines ? [`...and ${diff.length - mostDiffLines} more lines`] : [];
+  return [
+    hang(`${severity}: `, `${message} [${kind}]`),
+    ...factsOf(grid, finding).map(([label, text]) => hang(`  ${label}`.padEnd(margin.length), text)),
+    ...[...diff.slice(0, mostDiffLines), ...more].map((line) => margin + line),
+  ].join('\n');
+}
+
+function refreshLines({ stale }: Examination): string[] {
+  if (stale.length === 0) return [];
+  const command = refreshCommand(stale);
+  return [
+    'These hold what was misread, if they were built since. Refresh them once it is put right:',
+    table(
+      stale.map((model) => [modelName(model), refreshText(model)]),
+      '  ',
+    ),
+    ...(command ? [`  ${command}`] : []),
+  ];
+}
+
+function peopleLines({ contract: { grid }, findings }: Examination): string[] {
+  const owner = findings.length > 0 && withContact(grid.owner?.team, grid.owner?.channel);
+  const consumers = consumersToTell(grid, findings).map(({ name, contact }) => withContact(name, contact));
+  return [
+    ...(owner ? [`Owner: ${owner}`] : []),
+    ...(consumers.length > 0 ? [hang('Tell: ', listed(consumers))] : []),
+  ];
+}
+
+function outcomeLines({ contract: { grid }, findings, remaining }: Examination, isUpdate: boolean): string[] {
+  const edits = findings.filter(({ edit }) => edit);
+  const damage = edits.filter(({ edit }) => edit?.effect === 'acknowledges').length;
+  if (!isUpdate) {
+    const caveat =
+      damage > 0
+        ? `, ${damage === edits.length && damage === 1 ? 'which' : `${damage} of which`} would only acknowledge damage`
+        : '';
+    return edits.length > 0
+      ? [`--update makes ${counted(edits.length, 'edit')} to ${grid.at.file}${caveat}.`]
+      : [];
+  }
+  return [
+    ...(edits.length > 0
+      ? [`Made ${counted(edits.length, 'edit')} to ${grid.at.file}. Next: erawise generate && dbt build`]
+      : []),
+    ...remaining.map(({ message }) => hang('Not accepted: ', message)),
+  ];
+}
+
+function tableText(examination: Examination, isUpdate: boolean): string {
+  const {
+    contract: { grid },
+    evidence,
+    findings,
+    notes,
+    relations,
+  } = examination;
+  const known =
+    grid.acknowledge.length > 0 ? `, apart from ${counted(grid.acknowledge.length, 'acknowledgement')}` : '';
+  const verdict = findings.length > 0 ? counted(findings.length, 'finding') : 'no drift';
+  const blocks = [
+    [
+      `${grid.name}: ${verdict}${known}.`,
+      hang('Read ', `${listed(relations)}: ${coverageText(evidence.history)}.`),
+    ],
+    ...findings.map((finding) => [findingText(grid, finding)]),
+    notes.map(({ message }) => hang('note: ', message)),
+    refreshLines(examination),
+    [...peopleLines(examination), ...outcomeLines(examination, isUpdate)],
+  ];
+  return blocks.flatMap((lines) => lines.join('\n') || []).join('\n\n');
+}
+
+export function driftText({ tables, isUpdate, log }: DriftResult): string {
+  const logged = log && `${counted(log.added, 'new violation')} logged in ${log.file}.`;
+  return printable(
+    [...tables.map((each) => tableText(each, isUpdate)), ...(logged ? [logged] : [])].join('\n\n'),
+  );
+}
+
+/** Each edit that makes a test pass with the data no better than it was. */
+export const concessions = ({ contract: { grid }, findings }: Examination): Problem[] =>
+  findings.flatMap(({ edit, message, extent, repair }) => {
+    if (!edit || edit.effect === 'describes') return [];
+    const [at, what] = [
+      { file: grid.at.file },
+      printable(`${message.replace(/\.$/, '')}: ${extentText(extent)}.`),
+    ];
+    if (edit.effect === 'loosens') {
+      return {
+        code: 'contract-loosened',
+        at,
+        message: `The contract now promises less. ${what}`,
+        help: 'Agree on it with its consumers.',
+      };
+    }
+    const release = grid.onViolation === 'quarantine' ? ', and quarantine no longer holds them back' : '';
+    return {
+      code: 'damage-acknowledged',
+      at,
+      message: `Acknowledged, not repaired. ${what}`,
+      help: `The tests now pass with these rows as they are${release}. ${repair ?? 'Repair the data.'} Then undo the edit.`,
+    };
+  });

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { contractWarnings } from '../../contract/warnings.js';
+import type { Project } from '../../dbt/project.js';
+import { readText, writeText } from '../../diagnostics/files.js';
+import { InputError } from '../../diagnostics/problem.js';
+import type { Examination } from '../../observe/drift/investigate.js';
+import { appendToLog } from '../../observe/drift/log.js';
+import { exitWithFindings, print, printJson, warn } from '../output.js';
+import { withSession } from '../warehouse-session.js';
+import type { DriftFlags } from './command.js';
+import { examine, openLog } from './examine.js';
+import { driftJson } from './json.js';
+import { concessions, type DriftResult, driftText } from './render.js';
+
+/** All are compared before any is written, since a scan can take long enough for someone to save a file. */
+function updateContracts({ dir }: Project, tables: readonly Examination[]): void {
+  const changed = tables
+    .filter(({ contract, edited }) => edited.text !== contract.text)
+    .map(({ contract, edited }) => ({
+      file: contract.grid.at.file,
+      before: contract.text,
+      after: edited.text,
+    }));
+  for (const { file, before } of changed) {
+    if (readText(resolve(dir, file), file) === before) continue;
+    const message = 'The contract changed while drift was reading the table, so nothing was updated.';
+    throw new InputError({ code: 'contract-changed', at: { file }, message, help: 'Run it again.' });
+  }
+  for (const { file, after } of changed) {
+    const mark = readFileSync(resolve(dir, file), 'utf8').startsWith('\uFEFF') ? '\uFEFF' : '';
+    writeText(resolve(dir, file), mark + after);
+  }
+}
+
+function updateLog(project: Project, given: string | undefined, tables: readonly Examination[], today: Date) {
+  const log = openLog(project, given);
+  const found = tables.flatMap(({ contract, findings }) =>
+    findings.map((finding) => ({ table: contract.grid.name, finding })),
+  );
+  const { text, added } = appendToLog(log, found, today.toISOString().slice(0, 10));
+  if (added > 0) writeText(log.path, text);
+  return { file: log.file, added };
+}
+
+export async function runDrift(name: string | undefined, flags: DriftFlags): Promise<void> {
+  const today = new Date();
+  const logs = flags.log === true || flags.logFile !== undefined;
+  const result = await withSession(flags, async (session): Promise<DriftResult> => {
+    const { project } = session;
+    // A mistake in the log should not cost a scan.
+    if (logs) openLog(project, flags.logFile);
+    const tables = await examine(session, name, flags);
+    session.signal.throwIfAborted();
+    const log = logs ? updateLog(project, flags.logFile, tables, today) : undefined;
+    if (flags.update) updateContracts(project, tables);
+    return { tables, log, isUpdate: flags.update === true };
+  });
+  const warnings = result.tables.flatMap((table) => [
+    ...contractWarnings(table.contract.grid, today),
+    ...(result.isUpdate ? concessions(table) : []),
+  ]);
+  if (flags.format === 'json') printJson({ ...driftJson(result), warnings });
+  else print(driftText(result));
+  warn(warnings);
+  if (result.tables.some((table) => (result.isUpdate ? table.remaining : table.findings).length > 0))
+    exitWithFindings();
+}

@@ -1,0 +1,57 @@
+// What the contract itself says: the grid, and the history of its changes.
+import { changelog, whenEra } from '../compat/changelog.js';
+import { groupBy } from '../contract/cells.js';
+import { typeText } from '../contract/column-type.js';
+import { describeExpectations, describeReading } from '../contract/describe-cell.js';
+import type { Cell, Column, Grid } from '../contract/grid.js';
+import { counted } from '../diagnostics/words.js';
+import { lengthOf } from '../observe/statistics.js';
+import { runsBy } from './chart.js';
+import { type Html, markup, scrollingTable } from './html.js';
+
+/** A column's own name and type go without saying. */
+function cellContent({ name, type }: Column, cell: Cell): Html {
+  if (!cell.recorded) return markup`<span>not recorded</span>`;
+  const obvious = [`from ${name}`, type && `stored ${typeText(type)}`];
+  const reading = describeReading(cell).filter((phrase) => !obvious.includes(phrase));
+  const expectations = describeExpectations(cell);
+  const lines = [
+    reading.length > 0 && markup`<strong>${reading.join(', ')}</strong>`,
+    expectations.length > 0 && markup`<div>${expectations.join('; ')}</div>`,
+  ];
+  return lines.some(Boolean) ? markup`${lines}` : markup`recorded`;
+}
+
+/** Neighbouring eras that agree share a cell, so that a border is a change. */
+function gridRow(column: Column): Html {
+  const contents = column.cells.map((cell) => cellContent(column, cell));
+  const cells = runsBy(contents.map((content) => content.markup)).map(
+    (run) =>
+      markup`<td colspan="${lengthOf(run)}" class="${!column.cells[run.start]?.recorded && 'unrecorded'}">${contents[run.start]}</td>`,
+  );
+  return markup`<th scope="row" title="${column.description}">${column.name} <small>${column.type && typeText(column.type)}</small></th>${cells}`;
+}
+
+export function gridTable(grid: Grid): Html {
+  const heads = grid.eras.map((era) => markup`Era ${era.id} <small>${whenEra(grid, era)}</small>`);
+  return markup`<div class="grid">${scrollingTable(`The grid of ${grid.name}`, ['Column', ...heads], grid.columns.map(gridRow))}</div>`;
+}
+
+/** More changes than this in one era are folded away. */
+const mostShown = 12;
+
+export function changelogList(grid: Grid): Html {
+  const entries = changelog(grid).map(({ era, when, bump, changes, notes }, position) => {
+    const kinds = groupBy(changes, ({ rule }) => rule.id).map(
+      (alike) =>
+        markup`<li>${alike.map(({ message }) => message).join(' ')} <small>${alike[0].rule.advice}</small></li>`,
+    );
+    const count = changes.length + notes.length;
+    const list = markup`<ul>${kinds}${notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
+    const recorded = grid.columns.filter(({ cells }) => cells[position]?.recorded).length;
+    return markup`<li><h4>Era ${era.id} <small>${when}</small> ${bump !== 'none' && markup`<span class="badge">${bump}</span>`}</h4>
+${era.note && markup`<p>${era.note}</p>`}${era.breaking && markup`<p><strong>Breaking:</strong> ${era.breaking}</p>`}
+${count === 0 ? markup`<p>Records ${counted(recorded, 'column')}.</p>` : count > mostShown ? markup`<details><summary>${counted(count, 'change')}</summary>${list}</details>` : list}</li>`;
+  });
+  return markup`<ol class="changelog" reversed>${entries.toReversed()}</ol>`;
+}

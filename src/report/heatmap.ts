@@ -1,0 +1,102 @@
+// Null rate, columns by time. What was not recorded has a pattern and no colour, so nobody takes it for missing.
+import type { ReadColumn } from '../observe/drift/evidence.js';
+import type { Examination } from '../observe/drift/investigate.js';
+import { lengthOf } from '../observe/statistics.js';
+import { chart, drawing, key, placed, runsBy, runsIn, type Track } from './chart.js';
+import { findingId } from './findings.js';
+import { type Html, markup } from './html.js';
+import { statesOf, type Step } from './series.js';
+
+/** From light to dark in one hue. None and all have shades of their own, since they mean something else. */
+const shades = [
+  { label: 'none', holds: (rate: number) => rate === 0 },
+  { label: 'under 5%', holds: (rate: number) => rate < 0.05 },
+  { label: 'under 25%', holds: (rate: number) => rate < 0.25 },
+  { label: 'under 60%', holds: (rate: number) => rate < 0.6 },
+  { label: 'most', holds: (rate: number) => rate < 1 },
+  { label: 'all', holds: () => true },
+];
+
+type States = ReturnType<typeof statesOf>;
+
+/** For each step, the class that paints it. Rows that could have had a value decide, if there are any. */
+export function looksOf(
+  steps: readonly Step[],
+  { missing, unparseable, unrecorded, unknown }: States,
+): string[] {
+  return steps.map(({ rows }, at) => {
+    const [a = 0, b = 0, skipped = 0, lost = 0] = [missing, unparseable, unrecorded, unknown].map(
+      ({ counts }) => counts[at],
+    );
+    if (lost > rows / 2) return 'unknown';
+    if (skipped + lost === rows) return 'unrecorded';
+    return `shade-${shades.findIndex(({ holds }) => holds((a + b) / (rows - skipped - lost)))}`;
+  });
+}
+
+export const patterns = (steps: readonly Step[], looks: readonly string[]): Html[] =>
+  runsBy(looks)
+    .filter((run) => !run.key.startsWith('shade'))
+    .map((run) => markup`<i class="${run.key}" style="${placed(steps, run)}"></i>`);
+
+/** Outlines around what drift found in a column, which link to it, and around what is acknowledged. */
+export function marks(
+  { contract: { grid }, findings }: Examination,
+  steps: readonly Step[],
+  column: string,
+): Html[] {
+  const found = findings.flatMap((finding, index) =>
+    finding.column === column
+      ? runsIn(steps, finding.extent.spans).map(
+          (run) =>
+            markup`<a class="found" tabindex="-1" href="#${findingId(grid, index)}" style="${placed(steps, run)}" aria-label="${finding.message}" title="${finding.message}"></a>`,
+        )
+      : [],
+  );
+  const known = grid.acknowledge
+    .filter((entry) => entry.column === column)
+    .flatMap((entry) =>
+      runsIn(steps, [entry]).map(
+        (run) => markup`<i class="known" style="${placed(steps, run)}" title="${entry.reason}"></i>`,
+      ),
+    );
+  return [...known, ...found];
+}
+
+function trackOf(examination: Examination, steps: readonly Step[], read: ReadColumn): Track {
+  const states = statesOf(examination.evidence, steps, read);
+  const looks = looksOf(steps, states);
+  const runs = runsBy(looks);
+  // The darkest is drawn last, so that one bad partition among thousands is not painted over.
+  const paths = shades.slice(1).map((_, index) => {
+    const own = runs.filter((run) => run.key === `shade-${index + 1}`);
+    const path = own.map((run) => `M${run.start} 0h${lengthOf(run)}v1H${run.start}`).join('');
+    return own.length > 0 && markup`<path class="shade-${index + 1}" d="${path}"/>`;
+  });
+  const outlines = marks(examination, steps, read.column.name);
+  const used = [...new Set(looks)];
+  const levels = used.map((look) => Number(look.split('-')[1]));
+  return {
+    name: read.column.name,
+    drawing: [drawing(steps, 1, paths), patterns(steps, looks), outlines],
+    series: Object.values(states),
+    isSteady:
+      outlines.length === 0 &&
+      (used.length === 1 || (Math.max(...levels) - Math.min(...levels) <= 1 && !used.includes('shade-5'))),
+  };
+}
+
+export function heatmap(examination: Examination, steps: readonly Step[]): Html {
+  const { grid, columns } = examination.evidence;
+  const legend = markup`<ul class="legend"><li>Null:</li>${shades.map(({ label }, index) => key(`shade-${index}`, label))}
+${key('unrecorded apart', 'not recorded')}${key('unknown', 'unknown era')}${key('found apart', 'drift')}${grid.acknowledge.length > 0 && key('known', 'acknowledged')}</ul>`;
+  const tracks = columns.map((read) => trackOf(examination, steps, read));
+  return chart({
+    id: `${grid.name}-heat`,
+    kind: 'heat',
+    label: `Null rate of each column of ${grid.name} over time`,
+    steps,
+    tracks,
+    legend,
+  });
+}

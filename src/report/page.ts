@@ -1,0 +1,116 @@
+// The report: one HTML file that loads nothing.
+import { createHash } from 'node:crypto';
+import { contractWarnings } from '../contract/warnings.js';
+import { counted, listed } from '../diagnostics/words.js';
+import type { Examination } from '../observe/drift/investigate.js';
+import type { LogEntry } from '../observe/drift/log.js';
+import { coverageText, withContact } from '../observe/drift/summary.js';
+import { changelogList, gridTable } from './contract.js';
+import { attachCursors } from './cursor.browser.js';
+import { driftSection } from './findings.js';
+import { heatmap } from './heatmap.js';
+import { type Content, facts, Html, markup, scrollingTable } from './html.js';
+import { stepsOf } from './series.js';
+import { style } from './style.js';
+import { valueMix } from './value-mix.js';
+import { violationLog } from './violation-log.js';
+
+export interface Report {
+  readonly project: string;
+  readonly target: string;
+  readonly now: Date;
+  readonly tables: readonly Examination[];
+  readonly log: readonly LogEntry[];
+}
+
+function verdict({ findings }: Examination): Html {
+  const severity = findings.some((it) => it.severity === 'error')
+    ? 'error'
+    : findings.length > 0
+      ? 'warning'
+      : 'clean';
+  return markup`<span class="badge ${severity}">${findings.length > 0 ? counted(findings.length, 'finding') : 'no drift'}</span>`;
+}
+
+function summary({ contract: { grid }, evidence: { history }, relations }: Examination): Html {
+  const consumers = grid.consumers.map(
+    ({ name, contact, columns }) =>
+      `${withContact(name, contact)}${columns.length > 0 ? `, reading ${listed(columns)}` : ''}`,
+  );
+  const unplaced =
+    history.unpartitioned > 0
+      ? `; ${counted(history.unpartitioned, 'row')} with no partition, not drawn`
+      : '';
+  return facts([
+    ['table', relations[0]],
+    ['read', coverageText(history) + unplaced],
+    ['status', `${grid.status}${grid.reviewed ? `, reviewed ${grid.reviewed}` : ''}`],
+    ['on violation', grid.onViolation],
+    ['owner', withContact(grid.owner?.team, grid.owner?.channel) || 'none named'],
+    ['consumers', consumers.join('; ')],
+  ]);
+}
+
+function tableSection(examination: Examination, { now, log }: Report): Html {
+  const { grid } = examination.contract;
+  const steps = stepsOf(examination.evidence.history);
+  const parts: [string, Content][] = [
+    ['Null rate', steps.length > 0 && heatmap(examination, steps)],
+    ['Value mix', valueMix(examination, steps)],
+    ['Drift', driftSection(examination)],
+    ['Grid', gridTable(grid)],
+    ['Changelog', changelogList(grid)],
+    [
+      'Violation log',
+      violationLog(
+        grid.name,
+        log.filter(({ table }) => table === grid.name),
+      ),
+    ],
+  ];
+  const shown = parts
+    .filter(([, content]) => content)
+    .map(([title, content]) => ({
+      title,
+      content,
+      id: `${grid.name}-${title.toLowerCase().replace(' ', '-')}`,
+    }));
+  return markup`<section id="${grid.name}">
+<div class="title"><h2>${grid.name} <a href="#${grid.name}-drift">${verdict(examination)}</a></h2>
+<nav aria-label="Parts of ${grid.name}">${shown.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav></div>
+${grid.description && markup`<p>${grid.description}</p>`}<div class="summary">${summary(examination)}</div>
+${contractWarnings(grid, now).map(({ message, help }) => markup`<p class="note"><span class="badge warning">warning</span> ${message} ${help}</p>`)}
+${shown.map(({ id, title, content }) => markup`<h3 id="${id}">${title}</h3>${content}\n`)}</section>`;
+}
+
+function overview(tables: readonly Examination[]): Html {
+  const rows = tables.map((examination) => {
+    const { name, owner, status, eras } = examination.contract.grid;
+    const cells = [
+      verdict(examination),
+      status,
+      withContact(owner?.team, owner?.channel),
+      eras.length,
+      coverageText(examination.evidence.history),
+    ];
+    return markup`<th scope="row"><a href="#${name}">${name}</a></th>${cells.map((cell) => markup`<td>${cell}</td>`)}`;
+  });
+  return scrollingTable('Tables', ['Table', 'Drift', 'Status', 'Owner', 'Eras', 'Read'], rows);
+}
+
+export function reportPage(report: Report): string {
+  const { project, target, now, tables } = report;
+  const script = `(${attachCursors.toString()})()`;
+  const hash = createHash('sha256').update(script).digest('base64');
+  return markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta name="generator" content="erawise">
+<title>${project}: eras and drift</title>
+<style>${new Html(style)}</style></head>
+<body><header><h1>${project}: eras and drift</h1><p>Target ${target}, read on ${now.toISOString().slice(0, 16).replace('T', ' at ')} UTC by erawise</p></header>
+<main>${tables.length > 1 && overview(tables)}${tables.map((table) => tableSection(table, report))}</main>
+<script>${new Html(script)}</script></body></html>
+`.markup;
+}

@@ -1,0 +1,64 @@
+// The share of each value of a categorical column, over time.
+import { counted } from '../diagnostics/words.js';
+import type { ReadColumn } from '../observe/drift/evidence.js';
+import type { Examination } from '../observe/drift/investigate.js';
+import { percent } from '../observe/init/wording.js';
+import { sum } from '../observe/statistics.js';
+import { chart, drawing, key, runsBy, type Track } from './chart.js';
+import { looksOf, marks, patterns } from './heatmap.js';
+import { type Html, markup } from './html.js';
+import { combined, hasRows, namedValues, type Series, statesOf, type Step, valuesOf } from './series.js';
+
+const height = 100;
+
+/** The area under the sum of some series. Drawn from the tallest down, these make a stack. */
+function area(steps: readonly Step[], below: readonly Series[]): string {
+  const tops = combined('', below).counts.map(
+    (count, at) => height - Math.round((height * count) / (steps[at]?.rows ?? 1)),
+  );
+  return `M0 ${height}${runsBy(tops)
+    .map((run) => `V${run.key}H${run.end}`)
+    .join('')}V${height}z`;
+}
+
+function trackOf(examination: Examination, steps: readonly Step[], read: ReadColumn): Track {
+  const states = statesOf(examination.evidence, steps, read);
+  const values = valuesOf(steps, read);
+  const rest = values.slice(namedValues);
+  const bands = [...values.slice(0, namedValues), combined(counted(rest.length, 'other'), rest)].filter(
+    hasRows,
+  );
+  const paths = bands.map(
+    (_, index) => markup`<path class="value-${index}" d="${area(steps, bands.slice(0, index + 1))}"/>`,
+  );
+  const total = sum(values.flatMap(({ counts }) => counts));
+  const keys = bands.map(({ label, counts }, index) =>
+    key(`value-${index}`, markup`${label} <small>${percent(sum(counts) / total)}</small>`),
+  );
+  return {
+    name: read.column.name,
+    drawing: [
+      drawing(steps, height, paths.toReversed()),
+      patterns(steps, looksOf(steps, states)),
+      marks(examination, steps, read.column.name),
+    ],
+    series: [...values, ...Object.values(states)],
+    legend: markup`<ul class="legend">${keys}</ul>`,
+  };
+}
+
+/** Undefined when no column is categorical. */
+export function valueMix(examination: Examination, steps: readonly Step[]): Html | undefined {
+  const { grid, columns } = examination.evidence;
+  const tracks = columns.filter(({ mixes }) => mixes).map((read) => trackOf(examination, steps, read));
+  if (tracks.length === 0) return undefined;
+  const legend = markup`<p>Values stack upwards in the order of their legend. The blank above them is null.</p>`;
+  return chart({
+    id: `${grid.name}-mix`,
+    kind: 'mix',
+    label: `Share of each value in ${grid.name} over time`,
+    steps,
+    tracks,
+    legend,
+  });
+}
