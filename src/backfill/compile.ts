@@ -113,7 +113,7 @@ function copyTree(from: string, to: string): void {
 }
 
 /** Whether SQL names the table outside its comments and strings. */
-export function readsTable(sql: string, { schema, name }: Table): boolean {
+export function readsTable(sql: string, { database, schema, name }: Table): boolean {
   const code = sql
     .replaceAll(
       /"([^"]*)"|`([^`]*)`|'[^']*'|--.*|\/\*[^]*?\*\//g,
@@ -122,8 +122,8 @@ export function readsTable(sql: string, { schema, name }: Table): boolean {
     .replaceAll(/\s*\.\s*/g, '.');
   const word = (text: string) =>
     text.replaceAll(/[^\w\s]/g, (mark) => (mark < '\u0080' ? `\\${mark}` : mark));
-  const has = (pattern: string) => new RegExp(`(?<!\\w)${pattern}`, 'i').test(code);
-  if (has(`${word(`${schema}.${name}`)}(?!\\w)`)) return true;
+  const has = (pattern: string) => new RegExp(`(?<![\\w.])${pattern}`, 'i').test(code);
+  if (has(`(${word(database ?? '')}\\.)?${word(`${schema}.${name}`)}(?!\\w)`)) return true;
   return (
     has(`(from|join)\\s+${word(name)}(?![\\w.(])`) &&
     !has(`${word(name)}\\s*(\\([^()]*\\)\\s*)?as\\s*(\\(|not\\b|materialized\\b)`)

@@ -43,7 +43,7 @@ function storesOf(
     },
   );
   const stores = [...ofPlans, storeIn(dialect, undefined, sideSchema)];
-  return [...new Map(stores.map((store) => [store.schema, store])).values()];
+  return [...new Map(stores.map((store) => [store.log.sql, store])).values()];
 }
 
 async function keptIn(context: Context<Warehouse>, stores: readonly Store[]) {

@@ -41,7 +41,6 @@ export interface History {
 }
 
 export interface Store {
-  readonly schema: string;
   readonly log: Table;
   readonly candidate: (id: string) => Table;
   readonly replaced: (id: string) => Table;
@@ -52,21 +51,21 @@ export function storeIn(dialect: Dialect, database: string | undefined, sideSche
   const schema = storedName(dialect, sideSchema);
   const table = (name: string) => tableNamed(dialect, { database, schema, name: dialect.fold(name) });
   return {
-    schema: [...(database ? [database] : []), schema].map(dialect.quote).join('.'),
     log: table('erawise_log'),
     candidate: (id) => table(`erawise_${id}_candidate`),
     replaced: (id) => table(`erawise_${id}_replaced`),
   };
 }
 
-export async function createStore(writer: Writer, { schema, log }: Store): Promise<void> {
+export async function createStore(writer: Writer, { log }: Store): Promise<void> {
   if ((await writer.describe([log]))[0]) return;
-  const { typeName } = writer.dialect;
+  const { typeName, quote, rewriting } = writer.dialect;
+  const schema = quote(log.schema);
   const columns = fields.map((name) => `${name} ${typeName({ kind: 'text' })}`);
   const create = `create table if not exists ${log.sql} (${columns.join(', ')}, happened_at ${typeName({ kind: 'timestamptz' })})`;
   // Making a schema takes more rights than using one, even with IF NOT EXISTS.
   const refusal = await writer
-    .execute([`create schema if not exists ${schema}`])
+    .execute([rewriting.createSchema(schema, log.database && quote(log.database))])
     .catch((error: unknown) => error);
   await writer.execute([create]).catch((error: unknown) => {
     const cause = refusal ?? error;

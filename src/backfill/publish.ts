@@ -96,7 +96,7 @@ function schemaRefusal(dialect: Dialect, published: Side, candidate: Side): Prob
     return `  alter table ${published.table.sql} ${action};`;
   });
   const message = `The model and ${published.table.sql} differ in the name or type of ${listed(changes.map(({ column }) => column))}.`;
-  const help = `Make the model match the table and plan again. Or run this, which alters every partition and which no rollback undoes:`;
+  const help = `Make the model match the table and plan again. Or run this, which alters every partition and which no rollback undoes. If it drops or converts any value, plan again.`;
   return [{ code: 'schema-differs', message, help: [help, ...statements].join('\n') }];
 }
 

@@ -67,7 +67,16 @@ export function checkRecords(project: Project): void {
   loadPeriods(project);
 }
 
-export async function conclude(
+/** An error from here on must not read as if nothing had been written. */
+export const conclude: typeof record = (context, backfill, ...rest) =>
+  record(context, backfill, ...rest).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    const message = `The range of ${backfill.plan.table} has been replaced, but that is not yet recorded in the project.`;
+    const help = 'Repair the problem above, and run this command again.';
+    throw new InputError([...error.problems, { code: 'not-recorded', message, help }]);
+  });
+
+async function record(
   context: Context,
   backfill: Backfill,
   status: Concluded['status'],

@@ -7,6 +7,7 @@ import type { Dialect } from '../dialects/dialect.js';
 import type { Reader, Table, Writer } from '../warehouse/warehouse.js';
 import { type Backfill, historyOf } from './backfill.js';
 import type { Context } from './context.js';
+import { counterpart } from './diff/comparison.js';
 import { type Fingerprint, fingerprint, movedColumns, sameRows } from './fingerprint.js';
 import { type Entry, logStatement, type Stage } from './ledger.js';
 import { ask } from './question.js';
@@ -166,7 +167,11 @@ function swapStatements(
   move: Move,
   { published, incoming }: Opened,
 ): string[] {
-  const columns = incoming.columns.map(({ name }) => dialect.quote(name)).join(', ');
+  // In the published order, since some warehouses replace a range by position.
+  const columns = published.columns
+    .filter(({ name }) => counterpart(dialect, incoming.columns, name))
+    .map(({ name }) => dialect.quote(name))
+    .join(', ');
   return [
     ...dialect.rewriting.swap({
       table: published.table.sql,

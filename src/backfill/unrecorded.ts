@@ -105,10 +105,8 @@ export function unrecordedWords({ contract, column, eras, partitions, outputs }:
   const fact = `${contract}.${column} was not recorded in ${eras.length === 1 ? 'era' : 'eras'} ${listed(eras)}`;
   if (partitions?.length === 0)
     return `${fact}, whose rows share their partitions with other eras and are not counted apart.`;
-  const made =
-    outputs.length > 0
-      ? `the model ${outputs.map(outputWords).join('; it ')}`
-      : 'no column of the model is known to come from it';
-  if (partitions) return `${fact}, ${whereWords(partitions)}. There ${made}.`;
-  return `${fact}. The model is not cut by the contract's partition, so the range's eras are not known. Over the whole range ${made}.`;
+  const made = outputs.length > 0 ? `the model ${outputs.map(outputWords).join(', and ')}` : '';
+  const unused = 'No column of the model is known to come from it.';
+  if (partitions) return `${fact}, ${whereWords(partitions)}. ${made ? `There ${made}.` : unused}`;
+  return `${fact}. The model is not cut by the contract's partition, so the range's eras are not known. ${made ? `Over the whole range ${made}.` : unused}`;
 }

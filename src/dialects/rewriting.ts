@@ -48,6 +48,8 @@ export interface Rewriting {
   readonly md5: (text: string) => string;
   /** The first 15 hexadecimal digits of a text, as an exact number whose SUM does not overflow. */
   readonly hexNumber: (hex: string) => string;
+  /** Makes a schema, unless it exists. Both names are quoted. */
+  readonly createSchema: (schema: string, database?: string) => string;
   /** The statements that put the rows of `source` in place of a range. */
   readonly swap: (swap: Swap) => readonly string[];
   /** Statements made into one transaction, for a person to run. Unchanged where there are no transactions. */
@@ -66,6 +68,8 @@ export const standardRewriting = {
   ignoresCase: true,
   total: (value) => `sum(${value})`,
   md5: (text) => `md5(${text})`,
+  createSchema: (schema, database) =>
+    `create schema if not exists ${database ? `${database}.` : ''}${schema}`,
   swap: ({ table, source, columns, range }) => [
     `delete from ${table} where ${range}`,
     `insert into ${table} (${columns}) select ${columns} from ${source}`,

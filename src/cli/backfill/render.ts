@@ -64,7 +64,9 @@ export function renderOutcome(command: Swap, plan: Plan, outcome: Outcome, flags
       ...(outcome.files.length > 0 ? [`Commit ${listed(outcome.files)}.`] : []),
     ].join('\n'),
     ...section(
-      'Stale until they are rebuilt',
+      command === 'publish' && outcome.status === 'done'
+        ? 'Stale until they are rebuilt'
+        : 'Stale if they were built from the rows that were replaced',
       outcome.stale.map(
         ({ name, materialized }) =>
           `${name} (${materialized}${materialized === 'incremental' ? ': it needs a backfill of its own' : ''})`,

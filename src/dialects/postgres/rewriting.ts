@@ -31,6 +31,7 @@ export const rewriting: Rewriting = {
     ),
   md5,
   hexNumber: (hex) => `cast(cast('x' || substr(${hex}, 1, 15) as bit(60)) as bigint)`,
+  createSchema: (schema) => standardRewriting.createSchema(schema, undefined),
   retype: (column, nativeType) =>
     `alter column ${column} type ${nativeType} using cast(${column} as ${nativeType})`,
   guard: {
