@@ -22,14 +22,14 @@ export function keyClashes(
       const column = requireColumn(table, columns, name);
       return `${dialect.rewriting.comparable(dialect.quote(column.name), column)} as k${index}`;
     });
-    return `select ${values.join(', ')}, ${tag} as tag from ${table.sql}`;
+    return `select ${values.join(', ')}, ${tag} as side from ${table.sql}`;
   };
   const others = published ? ` union all ${select(published, 0)} where ${outside(published)}` : '';
   return {
     queries: [
       `select count(case when held > 1 then 1 end) as repeats, count(case when total > held then 1 end) as elsewhere
-      from (select sum(tag) as held, count(*) as total from (${select(incoming, 1)}${others}) tagged
-        group by ${key.map((_, index) => `k${index}`).join(', ')} having sum(tag) > 0 and count(*) > 1) clashing`,
+      from (select sum(side) as held, count(*) as total from (${select(incoming, 1)}${others}) tagged
+        group by ${key.map((_, index) => `k${index}`).join(', ')} having sum(side) > 0 and count(*) > 1) clashing`,
     ],
     answer: ([rows]) => ({ repeated: Number(rows?.[0]?.repeats), elsewhere: Number(rows?.[0]?.elsewhere) }),
   };

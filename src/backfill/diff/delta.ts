@@ -15,7 +15,7 @@ export interface Unmatched {
 }
 
 /**
- * A CTE named `delta`, with a row for each distinct row that the two sides do not hold equally often:
+ * A CTE named `unequal`, with a row for each distinct row that the two sides do not hold equally often:
  * `part`, the columns by alias, and how often each side holds it, `p` and `c`. `only` limits the rows read.
  */
 export function deltaCte(comparison: Comparison, only = '1 = 1'): string {
@@ -27,11 +27,11 @@ export function deltaCte(comparison: Comparison, only = '1 = 1'): string {
     return `select ${[...part.extra(side), ...values].join(', ')}, ${tags} from ${table.sql} where ${range} and ${only}`;
   };
   const aliases = columns.map(({ alias }) => alias);
-  return `delta as (
-    select ${[`${part.text} as part`, ...aliases].join(', ')}, count(*) - sum(tag) as p, sum(tag) as c
-    from (${select('published', '0 as tag')} union all ${select('candidate', '1 as tag')}) tagged
+  return `unequal as (
+    select ${[`${part.text} as part`, ...aliases].join(', ')}, count(*) - sum(side) as p, sum(side) as c
+    from (${select('published', '0 as side')} union all ${select('candidate', '1 as side')}) tagged
     group by ${[...new Set([part.alias, ...aliases])].join(', ')}
-    having count(*) <> 2 * sum(tag))`;
+    having count(*) <> 2 * sum(side))`;
 }
 
 /** Writing the partition as text costs less after the GROUP BY, where only the rows that differ are left. */
@@ -60,7 +60,7 @@ export const unmatchedQuery = (
     sum(case when c > p then c - p else 0 end) as candidate,
     sum(case when c = 2 * p then p else 0 end) as published_twinned,
     sum(case when p = 2 * c then c else 0 end) as candidate_twinned
-  from delta group by part`;
+  from unequal group by part`;
 
 export const readUnmatched = (rows: readonly Row[]): Unmatched[] =>
   rows

@@ -40,7 +40,7 @@ function judgedCtes(comparison: Comparison, only: string | undefined): string {
   return `${deltaCte(comparison, only)},
   holders as (
     select held.* from ${heldKeys}
-    join (select distinct ${keyList} from delta) wanted
+    join (select distinct ${keyList} from unequal) wanted
       on ${keys.map(({ alias }) => `held.${alias} = wanted.${alias}`).join(' and ')}
     union all
     select held.* from ${heldKeys} where ${keys.map(({ alias }) => `${alias} is null`).join(' or ')}),
@@ -48,7 +48,7 @@ function judgedCtes(comparison: Comparison, only: string | undefined): string {
     select ${[keyList, ...values].join(', ')}, sum(holds) as p, sum(holds) + sum(gain) as c,
       case when min(gain) < 0 then min(case when gain < 0 then part end) else min(part) end as part
     from (
-      select ${[keyList, ...rest.map(({ alias }) => alias)].join(', ')}, part, c - p as gain, 0 as holds from delta
+      select ${[keyList, ...rest.map(({ alias }) => alias)].join(', ')}, part, c - p as gain, 0 as holds from unequal
       union all
       select ${[keyList, ...rest.map(() => 'null')].join(', ')}, null, 0, 1 from holders) both_sides
     group by ${keyList} having max(abs(gain)) > 0),

@@ -37,7 +37,7 @@ function movementQuery({ dialect }: Comparison, column: Compared): string {
     from (
       select part, ${column.alias} as v,
         sum(case when p > c then p - c else 0 end) as lost, sum(case when c > p then c - p else 0 end) as gained
-      from delta group by part, ${column.alias}) tallied
+      from unequal group by part, ${column.alias}) tallied
     group by part having sum(lost) = sum(gained) and max(abs(lost - gained)) > 0`;
 }
 
