@@ -167,16 +167,16 @@ function swapStatements(
   move: Move,
   { published, incoming }: Opened,
 ): string[] {
-  // In the published order, since some warehouses replace a range by position.
-  const columns = published.columns
-    .filter(({ name }) => counterpart(dialect, incoming.columns, name))
-    .map(({ name }) => dialect.quote(name))
+  const columns = incoming.columns.map(({ name }) => dialect.quote(name)).join(', ');
+  const row = published.columns
+    .map(({ name }) => (counterpart(dialect, incoming.columns, name) ? dialect.quote(name) : 'null'))
     .join(', ');
   return [
     ...dialect.rewriting.swap({
       table: published.table.sql,
       source: incoming.table.sql,
       columns,
+      row,
       range: published.range,
     }),
     logStatement(dialect, store, move.entry),

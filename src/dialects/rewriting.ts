@@ -14,6 +14,8 @@ export interface Swap {
   readonly table: string;
   readonly source: string;
   readonly columns: string;
+  /** For an insert that goes by position: each column of `table` in order, or null where `source` lacks it. */
+  readonly row: string;
   readonly range: string;
 }
 
