@@ -56,6 +56,14 @@ onEachEngine('a backfill', (engine) => {
     await expectRefused(() => project.publish(plan), 'rolled-back');
   });
 
+  test('records the commit that it was planned at', async () => {
+    const git = (...args) => project.run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args);
+    await git('init');
+    await git('commit', '--allow-empty', '-m', 'Start');
+    const commit = (await git('rev-parse', 'HEAD')).stdout.trim();
+    expect(await project.plan()).toMatchObject({ commit, uncommitted: true });
+  });
+
   test('is refused without a reason, or when anything else in the plan is edited', async () => {
     const plan = await project.plan({ reason: "' '" });
     await expectRefused(() => project.publish(plan), 'no-reason');

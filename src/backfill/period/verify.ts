@@ -119,6 +119,11 @@ export async function recompute(
   const model = { ...relation, node };
   const declared = period.key.length > 0 ? period.key : await declaredKey(warehouse, model, side);
   const key = declared.every((name) => period.columns.includes(name)) ? declared : [];
+  if (options.tolerance !== undefined && key.length === 0) {
+    const message = 'A tolerance needs a key, and neither this record nor its model has one.';
+    const help = 'Close the period again with --key and --reason.';
+    throw new InputError({ code: 'no-key', at: { file: period.file }, message, help });
+  }
   const eras = async () => eraNames(await contractsAbove(context, model, side, period));
   return withCandidate(context, model, { ...period, ...options }, async ({ id, store, candidate }) => {
     const closed = (of: Side) => ({ ...of, columns: closedColumns(warehouse.dialect, period, of) });
