@@ -21,16 +21,22 @@ const scales = [
 ];
 const mostSteps = 6;
 
-/** The position that splits the levels into two parts that are each as flat as can be. */
-function bestSplit(levels: readonly number[]): number {
+/** The split into two flat parts that fits the levels best, and the squared error that it removes. */
+function bestSplit(levels: readonly number[]): { at: number; explained: number } {
   const total = sum(levels);
-  let [best, bestScore, left] = [1, -Infinity, 0];
+  let [best, left] = [{ at: 1, explained: -Infinity }, 0];
   for (let at = 1; at < levels.length; at++) {
     left += levels[at - 1] ?? 0;
-    const score = left ** 2 / at + (total - left) ** 2 / (levels.length - at);
-    if (score > bestScore) [best, bestScore] = [at, score];
+    const explained = left ** 2 / at + (total - left) ** 2 / (levels.length - at) - total ** 2 / levels.length;
+    if (explained > best.explained) best = { at, explained };
   }
   return best;
+}
+
+/** The squared error that a straight line removes. */
+function explainedBySlope(levels: readonly number[]): number {
+  const offsets = levels.map((_, at) => at - (levels.length - 1) / 2);
+  return sum(offsets.map((offset, at) => offset * (levels[at] ?? 0))) ** 2 / sum(offsets.map((offset) => offset ** 2));
 }
 
 /** Jumps that stand out from the noise and have level ground on both sides, which growth does not. */
@@ -45,13 +51,11 @@ function jumpsAt(levels: readonly number[], noise: number, { width, factor }: (t
     const size = Math.abs(after - before);
     const unevenness = Math.max(Math.abs(before - earlier), Math.abs(later - after));
     if (size < least || size < 5 * unevenness) continue;
-    jumps.push({
-      at: at - width + bestSplit(levels.slice(at - width, at + width)),
-      width,
-      before,
-      after,
-      size,
-    });
+    const near = levels.slice(at - width, at + width);
+    const split = bestSplit(near);
+    // Through a wide window, the climb from one season to the next has level ground on both sides too.
+    if (width >= 7 && split.explained < explainedBySlope(near) + 15 * noise ** 2) continue;
+    jumps.push({ at: at - width + split.at, width, before, after, size });
   }
   return jumps.sort((a, b) => b.size - a.size);
 }
