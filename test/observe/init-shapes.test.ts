@@ -373,13 +373,26 @@ onEachEngine('init', (engine) => {
       expect(findings).toEqual(['full_name rename', 'total unit_change']);
     });
 
+    test('that were not asked for are pointed out', async () => {
+      const { warnings } = await draftOf({ schema_version: '1' }, { days: 3 });
+      expect(warnings.map(({ code }) => code)).toEqual(['unused-version']);
+    });
+
+    test('by day leave a month with two of them unknown', async () => {
+      const then = `drop table if exists raw.meta;
+        create table raw.meta as select distinct day, case when day < '2025-02-10' then 1 else 2 end as v from raw.t`;
+      const { starts, contract } = await draftOf({ a: 'n' }, { then, metadata: 'raw.meta', version: 'v', grain: 'month' });
+      expect(starts).toEqual(['2025-01-01', '2025-03-01']);
+      expect(contract.acknowledge).toMatchObject([{ check: 'known_era', first: '2025-02-01' }]);
+    });
+
     test('that the oldest rows lack make an era of those rows', async () => {
       const { eras } = await draftOf({ v: when('d >= 60', 2), a: when('d >= 60', price) }, { version: 'v' });
       expect(eras.map(({ id }) => id)).toEqual(['unversioned', '2']);
     });
 
     test('that are missing or in conflict, and a gap inside one, are acknowledged', async () => {
-      const then = `create table raw.meta as select day, 1 as v from raw.t where day <> '${dayOf(10)}'
+      const then = `drop table if exists raw.meta; create table raw.meta as select day, 1 as v from raw.t where day <> '${dayOf(10)}'
         union all select date '${dayOf(20)}', 2`;
       const { contract, findings, warnings } = await draftOf(
         { a: when('d not between 70 and 72', oneOf(1, 'x', 'y')) },

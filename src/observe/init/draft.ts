@@ -109,6 +109,13 @@ function columnEntry({ name, settings, findings }: DraftColumn): [string, Value]
   ];
 }
 
+function unusedVersion({ columns, versioning }: DraftRequest): Problem[] {
+  const column = columns.find(({ name }) => /schema_?version/i.test(name));
+  if (versioning || !column) return [];
+  const message = `The eras were guessed from nulls, though the table has the column ${column.name}.`;
+  return [{ code: 'unused-version', message, help: `If it is each row's version, draft again with --version-column ${column.name}.` }];
+}
+
 export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest): Draft {
   const eras = draftEras(survey);
   const columns = draftColumns(syntax, survey, request);
@@ -117,6 +124,7 @@ export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest)
   const goesByPartition = !request.versioning || request.versioning.metadata;
   const warnings = [
     ...(goesByPartition ? writeTimeWarnings(request.partition, survey.timeline, survey.columns) : []),
+    ...unusedVersion(request),
     ...withoutEra.warnings,
   ];
   const acknowledge = [

@@ -75,7 +75,7 @@ async function readTimeline(
     checkOrder(partition, profile.slices);
     return timelineByBoundaries(profile);
   }
-  const timeline = timelineByVersion(profile.slices, await readVersions(reader, versioning, profile.slices));
+  const timeline = timelineByVersion(profile.slices, await readVersions(reader, versioning, profile.slices, partition.grain));
   if (timeline.eras.length > 0) return timeline;
   throw new InputError({
     code: 'no-versions',

@@ -1,5 +1,6 @@
 // Each slice's version, from the rows or from a metadata table.
 import { groupBy } from '../../contract/cells.js';
+import type { Grain } from '../../contract/grid.js';
 import { isoTime } from '../../contract/typed-value.js';
 import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
 import type { Slice } from '../scan.js';
@@ -21,14 +22,18 @@ export async function readVersions(
   reader: Reader,
   { column, metadata }: Versioning,
   slices: readonly Slice[],
+  grain: Grain | undefined,
 ): Promise<(string | null)[]> {
   if (!metadata) {
     const began = slices.findIndex(({ version }) => version !== null);
     return slices.map(({ version }) => version ?? (began > 0 ? unversioned : null));
   }
-  const text = ({ name }: TableColumn) => reader.dialect.asText(reader.dialect.quote(name));
+  const { asText, quote, time, typeName } = reader.dialect;
+  const stored = quote(metadata.key.name);
+  // As the generated model does: a month whose days have two versions has none.
+  const key = grain ? time.truncate(`cast(${stored} as ${typeName({ kind: 'timestamp' })})`, grain) : stored;
   const [rows = []] = await reader.read([
-    `select distinct ${text(metadata.key)} as slice_partition, ${text(column)} as slice_version from ${metadata.table.sql}`,
+    `select distinct ${asText(key)} as slice_partition, ${asText(quote(column.name))} as slice_version from ${metadata.table.sql}`,
   ]);
   const keyed = (row: (typeof rows)[number]) => keyOf(row.slice_partition ?? '');
   const versions = new Map(
