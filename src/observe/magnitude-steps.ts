@@ -27,7 +27,8 @@ function bestSplit(levels: readonly number[]): { at: number; explained: number }
   let [best, left] = [{ at: 1, explained: -Infinity }, 0];
   for (let at = 1; at < levels.length; at++) {
     left += levels[at - 1] ?? 0;
-    const explained = left ** 2 / at + (total - left) ** 2 / (levels.length - at) - total ** 2 / levels.length;
+    const explained =
+      left ** 2 / at + (total - left) ** 2 / (levels.length - at) - total ** 2 / levels.length;
     if (explained > best.explained) best = { at, explained };
   }
   return best;
@@ -36,7 +37,10 @@ function bestSplit(levels: readonly number[]): { at: number; explained: number }
 /** The squared error that a straight line removes. */
 function explainedBySlope(levels: readonly number[]): number {
   const offsets = levels.map((_, at) => at - (levels.length - 1) / 2);
-  return sum(offsets.map((offset, at) => offset * (levels[at] ?? 0))) ** 2 / sum(offsets.map((offset) => offset ** 2));
+  return (
+    sum(offsets.map((offset, at) => offset * (levels[at] ?? 0))) ** 2 /
+    sum(offsets.map((offset) => offset ** 2))
+  );
 }
 
 /** Jumps that stand out from the noise and have level ground on both sides, which growth does not. */

@@ -2,10 +2,14 @@
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import { type ColumnProfile, varietyOf } from './profile.js';
-import { chunked, type Scan, scannedRows, sliceItems, sliceKey, sliceKeys } from './scan.js';
+import { chunked, type Scan, scannedRows, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
 
 /** Rows by value, in one slice. Nulls are left out. */
 export type Mix = ReadonlyMap<string, number>;
+
+/** A column as `readMixes` takes it. Redshift has no cast from boolean to text. */
+export const mixable = ({ asText }: Dialect, { sql, family }: Subject): string =>
+  family === 'boolean' ? asText(sql, { kind: family }) : sql;
 
 /** Whether a column's mix is small enough to read. */
 export function hasFewValues({ tallies }: Pick<ColumnProfile, 'tallies'>): boolean {

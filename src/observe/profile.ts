@@ -57,8 +57,11 @@ function aggregates({ profiling, asText }: Dialect, { family }: Subject, index: 
     items.bits = asText(profiling.valueBits(value));
     for (const end of ['min', 'max']) {
       // Not every warehouse can order booleans and UUIDs.
-      const ordered = family === 'boolean' || family === 'scalar' ? asText(value) : value;
-      items[end] = `substr(${asText(`${end}(${ordered})`)}, 1, 100)`;
+      const ordered =
+        family === 'boolean' || family === 'scalar'
+          ? asText(value, family === 'boolean' ? { kind: family } : undefined)
+          : value;
+      items[end] = `substring(${asText(`${end}(${ordered})`)}, 1, 100)`;
     }
   }
   if (family === 'text') items.length = asText(`avg(length(${value}))`);

@@ -1,7 +1,7 @@
 import { InputError } from '../diagnostics/problem.js';
 import { suggestion } from '../diagnostics/words.js';
 import type { Dialect, Syntax } from '../dialects/dialect.js';
-import { storedName } from '../dialects/identifier.js';
+import { pseudoColumn, storedName } from '../dialects/identifier.js';
 import type { Reader, Row, Table, TableColumn, TableShape } from './warehouse.js';
 
 /** A table by its parts as the warehouse stores them. */
@@ -75,4 +75,20 @@ export function requireColumn(table: Table, columns: readonly TableColumn[], nam
   const names = columns.map((other) => other.name);
   const message = `${table.sql} has no column "${name}".`;
   throw new InputError({ code: 'unknown-column', message, help: suggestion(name, names) });
+}
+
+/** A partition may also be a column that no catalog lists, such as BigQuery's _PARTITIONDATE. */
+export function requirePartitionColumn(
+  dialect: Dialect,
+  table: Table,
+  columns: readonly TableColumn[],
+  name: string,
+): TableColumn {
+  const pseudo = pseudoColumn(dialect, name);
+  if (!pseudo) return requireColumn(table, columns, name);
+  return {
+    name: pseudo.name,
+    nativeType: pseudo.nativeType,
+    ...dialect.profiling.classify(pseudo.nativeType),
+  };
 }

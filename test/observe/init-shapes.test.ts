@@ -380,8 +380,11 @@ onEachEngine('init', (engine) => {
 
     test('by day leave a month with two of them unknown', async () => {
       const then = `drop table if exists raw.meta;
-        create table raw.meta as select distinct day, case when day < '2025-02-10' then 1 else 2 end as v from raw.t`;
-      const { starts, contract } = await draftOf({ a: 'n' }, { then, metadata: 'raw.meta', version: 'v', grain: 'month' });
+        create table raw.meta as select distinct day, case when day < '2025-02-10' then 1 else 2 end as "V" from raw.t`;
+      const { starts, contract } = await draftOf(
+        { a: 'n' },
+        { then, metadata: 'raw.meta', version: 'v', grain: 'month' },
+      );
       expect(starts).toEqual(['2025-01-01', '2025-03-01']);
       expect(contract.acknowledge).toMatchObject([{ check: 'known_era', first: '2025-02-01' }]);
     });

@@ -11,7 +11,12 @@ import { plainName, wordsOf } from '../../observe/init/names.js';
 import { surveyTable } from '../../observe/init/survey.js';
 import type { Versioning } from '../../observe/init/versions.js';
 import { partitionOf } from '../../observe/scan.js';
-import { describeExisting, matchColumn, requireColumn } from '../../warehouse/table.js';
+import {
+  describeExisting,
+  matchColumn,
+  requireColumn,
+  requirePartitionColumn,
+} from '../../warehouse/table.js';
 import type { Table, TableColumn } from '../../warehouse/warehouse.js';
 import { print, printJson, warn } from '../output.js';
 import { type Session, withSession } from '../warehouse-session.js';
@@ -61,15 +66,14 @@ function metadataOf(table: Table, columns: readonly TableColumn[], flags: InitFl
 }
 
 function refuseUnfit(table: Table, columns: readonly TableColumn[], partition: string): void {
-  const [message, help] =
-    columns.length === 1
-      ? [`${table.sql} has no column but its partition.`, 'Name the table that holds the data.']
-      : partition.toLowerCase() === 'era'
-        ? [
-            'The partition column collides with the generated "era".',
-            'Rename it in a model, and read that model.',
-          ]
-        : [];
+  const [message, help] = columns.every(({ name }) => name === partition)
+    ? [`${table.sql} has no column but its partition.`, 'Name the table that holds the data.']
+    : partition.toLowerCase() === 'era'
+      ? [
+          'The partition column collides with the generated "era".',
+          'Rename it in a model, and read that model.',
+        ]
+      : [];
   if (message) throw new InputError({ code: 'bad-partition', message, help });
 }
 
@@ -91,7 +95,8 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
   const name = flags.name ?? (isPlainIdentifier(naming.table) ? naming.table : plainName(naming.table));
   freePath(project, name);
 
-  const partition = partitionOf(dialect, requireColumn(table, columns, flags.partition), flags);
+  const partitionColumn = requirePartitionColumn(dialect, table, columns, flags.partition);
+  const partition = partitionOf(dialect, partitionColumn, flags);
   refuseUnfit(table, columns, partition.column);
   const onRows = flags.versionColumn;
   const versioning = versionTable

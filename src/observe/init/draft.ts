@@ -53,15 +53,18 @@ function versionKeys(syntax: Syntax, request: DraftRequest, eras: readonly Draft
   const { column, metadata } = request.versioning;
   const { name, quote } = spelled(syntax, column.name);
   if (metadata) {
-    const isOurs = metadata.key.name === request.partition.column;
+    const key = spelled(syntax, metadata.key.name);
+    const table = request.versionRelation;
+    // One `quote` covers both names.
+    if (quote ?? key.quote) return { table, column: column.name, partition: metadata.key.name, quote: true };
     return {
-      table: request.versionRelation,
+      table,
       column: name,
-      partition: isOurs ? undefined : spelled(syntax, metadata.key.name).name,
+      partition: metadata.key.name === request.partition.column ? undefined : key.name,
     };
   }
+  if (!eras.some(({ version }) => version === unversioned)) return { column: name, quote };
   const sql = identifier(syntax, name, quote);
-  if (!eras.some(({ version }) => version === unversioned)) return quote ? { sql } : { column: name };
   return commented(
     { sql: `coalesce(${syntax.asText(sql)}, ${syntax.string(unversioned)})` },
     `The oldest rows have no ${name}.`,
@@ -113,7 +116,13 @@ function unusedVersion({ columns, versioning }: DraftRequest): Problem[] {
   const column = columns.find(({ name }) => /schema_?version/i.test(name));
   if (versioning || !column) return [];
   const message = `The eras were guessed from nulls, though the table has the column ${column.name}.`;
-  return [{ code: 'unused-version', message, help: `If it is each row's version, draft again with --version-column ${column.name}.` }];
+  return [
+    {
+      code: 'unused-version',
+      message,
+      help: `If it is each row's version, draft again with --version-column ${column.name}.`,
+    },
+  ];
 }
 
 export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest): Draft {

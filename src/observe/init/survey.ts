@@ -3,7 +3,7 @@ import type { Partition } from '../../contract/grid.js';
 import { type PartitionRange, partitionRange, partitionValue } from '../../checks/partition.js';
 import { InputError } from '../../diagnostics/problem.js';
 import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
-import { hasFewValues, type Mix, readMixes } from '../mixes.js';
+import { hasFewValues, type Mix, mixable, readMixes } from '../mixes.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../profile.js';
 import { type Scan, subjectOf } from '../scan.js';
 import { chooseLinks, type Link } from './links.js';
@@ -75,7 +75,10 @@ async function readTimeline(
     checkOrder(partition, profile.slices);
     return timelineByBoundaries(profile);
   }
-  const timeline = timelineByVersion(profile.slices, await readVersions(reader, versioning, profile.slices, partition.grain));
+  const timeline = timelineByVersion(
+    profile.slices,
+    await readVersions(reader, versioning, profile.slices, partition.grain),
+  );
   if (timeline.eras.length > 0) return timeline;
   throw new InputError({
     code: 'no-versions',
@@ -116,7 +119,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const pairs = candidatePairs(dialect, physical, timeline);
   const wanted = physical.map((column) => ({
     column,
-    values: hasFewValues(column) ? column.sql : undefined,
+    values: hasFewValues(column) ? mixable(dialect, column) : undefined,
     shapes: shapeProbe(dialect, column),
   }));
   const probes = [
