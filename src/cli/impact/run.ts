@@ -1,0 +1,19 @@
+import { readProposal } from '../../impact/change.js';
+import { impactOf } from '../../impact/impact.js';
+import { unlistedModels } from '../../impact/unlisted.js';
+import { openLineage } from '../lint/open-lineage.js';
+import { exitWithFindings, print, printJson, warn } from '../output.js';
+import type { ImpactFlags } from './command.js';
+import { impactJson } from './json.js';
+import { renderImpact } from './render.js';
+
+export async function runImpact(target: string, flags: ImpactFlags): Promise<void> {
+  const proposal = readProposal(flags);
+  const { lineage, grids, workspace, project } = openLineage(flags);
+  const unlisted = project ? unlistedModels(lineage.manifest, project) : [];
+  const impact = await impactOf(target, proposal, { lineage, grids, dir: workspace.dir, unlisted });
+  warn(impact.warnings);
+  if (flags.format === 'json') printJson(impactJson(impact));
+  else print(renderImpact(impact, flags.all ?? false));
+  if (impact.entries.some(({ verdict }) => verdict !== 'unaffected')) exitWithFindings();
+}

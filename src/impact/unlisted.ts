@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type { Manifest } from '../dbt/manifest.js';
+import { type Project, shownPath } from '../dbt/project.js';
+
+/** The SQL files among the project's models that the manifest does not know. Any of them may read the column. */
+export function unlistedModels(manifest: Manifest, project: Project): string[] {
+  const known = new Set([...[...manifest.nodes.values()].map(({ path }) => path), ...manifest.disabledPaths]);
+  return globSync('**/*.sql', { cwd: join(project.dir, project.modelPath) })
+    .map((file) => shownPath(project, join(project.modelPath, file)))
+    .filter((file) => !known.has(file))
+    .sort();
+}
