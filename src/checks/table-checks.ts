@@ -49,8 +49,8 @@ const eraHasRows =
         found: "'none'",
         rows: '0',
       }),
-      from: `${nested(declared.join('\nunion all '), 'declared')}\nleft join ${partitions} on era = declared_era`,
-      where: allOf(['era is null', isAllHistory]),
+      from: `${nested(declared.join('\nunion all '), 'declared')}\nleft join ${partitions} on ${partitions}.era = declared_era`,
+      where: allOf([`${partitions}.era is null`, isAllHistory]),
     });
   };
 

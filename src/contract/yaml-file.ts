@@ -78,23 +78,28 @@ export function parseYamlFile(file: string, text: string): YamlFile {
   }
 }
 
-/** A null, a list or a mapping in a key's place would turn into some text that the user never meant. */
+/** These keys would be dropped, or turn into some text that the user never meant. */
 function refuseOddKeys(document: Document, position: (offset: number) => Location): void {
   const problems: Problem[] = [];
   visit(document, {
     Pair(_, { key }) {
-      if (!isNode(key) || isAlias(key) || (isScalar(key) && key.value !== null)) return;
+      if (!isNode(key) || isAlias(key) || (isScalar(key) && key.value !== null && key.value !== '__proto__'))
+        return;
       problems.push({
         code: 'yaml-key',
         at: position(key.range?.[0] ?? 0),
-        message: isScalar(key)
-          ? 'This key is null.'
-          : 'YAML reads these brackets as a key made of several values.',
-        help: 'If you mean the text, put it in quotes.',
+        ...oddKey(isScalar(key) ? key.value : key),
       });
     },
   });
   if (problems.length > 0) throw new InputError(problems);
+}
+
+function oddKey(key: unknown): Pick<Problem, 'message' | 'help'> {
+  if (key === '__proto__') return { message: 'No key can be named __proto__.', help: 'Use another name.' };
+  const message =
+    key === null ? 'This key is null.' : 'YAML reads these brackets as a key made of several values.';
+  return { message, help: 'If you mean the text, put it in quotes.' };
 }
 
 function offsetOf(document: Document, path: YamlPath): number {

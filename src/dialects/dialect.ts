@@ -18,6 +18,8 @@ export interface Syntax {
   readonly number: (decimal: string, type: ColumnType) => string;
   /** A literal to compare with a column whose type is not known: a date, a number or a text. */
   readonly looseLiteral: (text: string) => string;
+  /** Where a literal that does not fit `column` would become null and match nothing: one that raises instead. */
+  readonly checkedLiteral?: (literal: string, column: string) => string;
   readonly typeName: (type: ColumnType) => string;
   /**
    * Any scalar as text: dates and times in ISO order, numbers with every digit. Give the type where it is known:

@@ -88,12 +88,13 @@ function windowArguments({ grid, dialect }: TableContext): string {
         small: spelled('127'),
         number: spelled('20010201'),
       };
-  const literals = Object.entries(samples).flatMap(([kind, sql]) =>
-    sql === undefined || (kind !== 'text' && sql === samples.text)
-      ? []
-      : `'${kind}': ${sql.includes('"') ? jinjaString(sql) : `"${sql}"`}`,
-  );
-  const column = jinjaString(partitionColumn(dialect, partition));
+  const bare = partitionColumn(dialect, partition);
+  const literals = Object.entries(samples).flatMap(([kind, sample]) => {
+    if (sample === undefined || (kind !== 'text' && sample === samples.text)) return [];
+    const sql = dialect.checkedLiteral?.(sample, bare) ?? sample;
+    return `'${kind}': ${sql.includes('"') ? jinjaString(sql) : `"${sql}"`}`;
+  });
+  const column = jinjaString(bare);
   const grain = partition.grain ? `'${partition.grain}'` : 'none';
   return `'${grid.name}', ${column}, ${grain}, '${partition.timezone ?? 'UTC'}', {${literals.join(', ')}}`;
 }

@@ -148,6 +148,7 @@ describe('mistakes', () => {
     [withColumn('text'), 'keys with values'],
     [withColumn('{map: {null: a}}'), 'This key is null'],
     [withColumn('{map: {a: null}}'), 'null_if'],
+    [withColumn('\n  __proto__:'), 'No key can be named'],
     [withColumn('{scale: 100}'), 'Give the column a "type"'],
     [withColumn('{type: text, mean: {min: 1}}'), 'needs a number'],
     [withColumn('{since: 3, until: 1}'), 'comes after'],

@@ -149,6 +149,12 @@ onEachEngine('generated files', (engine) => {
       'erawise_orders_status_accepted_values fail 1',
     ]);
 
+    const misspelt = await shop.run('dbt', 'parse', '--vars', '{erawise_since: 3mo}');
+    expect(misspelt).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining('whole hours, days or weeks'),
+    });
+
     shop.write({ 'erawise.yml': 'tests: combined' });
     await shop.erawise('generate');
     expect(await outcome('test', '--vars', '{erawise_since: {orders: 2026-06-01}}')).toEqual([

@@ -54,8 +54,8 @@ from (
     union all select cast('3' as text) as declared_era
     union all select cast('4' as text) as declared_era
 ) as declared
-left join by_partition on era = declared_era
-where era is null and {{ erawise_is_all_history('orders') }}
+left join by_partition on by_partition.era = declared_era
+where by_partition.era is null and {{ erawise_is_all_history('orders') }}
 
 {% endtest %}
 

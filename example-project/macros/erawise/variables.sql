@@ -28,6 +28,9 @@
         {%- set hours = span[1] | int * {'h': 1, 'd': 24, 'w': 168}[span[2][0]] -%}
         {%- set since = (run_started_at - modules.datetime.timedelta(hours=hours)).astimezone(zone) -%}
         {%- set since = since.strftime('%Y-%m-%d %H' if grain else '%Y-%m-%d') -%}
+    {%- elif modules.re.fullmatch('[0-9.]+ ?[a-z]+', since | lower) -%}
+        {#- As a partition of text it would match nothing, and every test would pass. -#}
+        {{ exceptions.raise_compiler_error('A span in erawise_since is whole hours, days or weeks, not ' ~ since) }}
     {%- endif -%}
 
     {%- set kind = 'text' -%}
