@@ -88,8 +88,11 @@ async function spawnDbt({ workingDir, mask, signal }: DbtContext, args: string[]
     nodePath: false,
     nodeOptions: { cwd: workingDir, env: environment(), stdio: ['ignore', 'pipe', 'pipe'] },
   });
-  // On SIGINT dbt closes its connection; when killed, it leaves the query running.
-  const interrupt = () => child.kill('SIGINT');
+  // SIGINT lets dbt close its connection, but Python does not hear it while some drivers wait for a query.
+  const interrupt = () => {
+    child.kill('SIGINT');
+    setTimeout(() => child.kill('SIGKILL'), 3000).unref();
+  };
   signal?.addEventListener('abort', interrupt);
   const { exitCode, stdout, stderr } = await Promise.resolve(child)
     .catch((cause: unknown) => {
