@@ -1,7 +1,8 @@
 // A change as it meets the cells of one of a contract's columns.
 import { outputType, physicalType } from '../checks/cell.js';
 import { groupBy, recordedCells } from '../contract/cells.js';
-import { exactDigits, typeText } from '../contract/column-type.js';
+import { type ColumnType, exactDigits, isInteger, typeText } from '../contract/column-type.js';
+import { digitsOf } from '../contract/decimal.js';
 import type { Cell, Column } from '../contract/grid.js';
 import { holds } from '../contract/type-order.js';
 import { listed } from '../diagnostics/words.js';
@@ -91,11 +92,9 @@ function throughCell(effect: Effect, column: Column, cell: Cell, { change }: Con
   }
   const { value } = effect;
   if (value !== undefined && cell.nullIf.includes(value)) return became(effect, 'nulls');
-  const [type, physical] = [outputType(column), physicalType(column, cell)];
-  const isCast = type && physical && (holds(type, physical) || (exactDigits(type) && exactDigits(physical)));
-  const read = type
-    ? converted(effect, { type: isCast ? physical : type, lenient: !isCast, at }, change)
-    : effect;
+  const type = outputType(column);
+  const strict = plainCast(column, cell);
+  const read = type ? converted(effect, { type: strict ?? type, lenient: !strict, at }, change) : effect;
   const sites = read.sites.map((site) =>
     site.cause === 'lenient-cast'
       ? {
@@ -106,4 +105,16 @@ function throughCell(effect: Effect, column: Column, cell: Cell, { change }: Con
   );
   const kind = cell.scale !== undefined && read.kind === 'new-value' ? 'shifted' : read.kind;
   return { ...read, kind, sites, value: value === undefined ? undefined : (cell.map.get(value) ?? value) };
+}
+
+/** The type of the unguarded cast with which a cell's conversion begins, if it has one. */
+function plainCast(column: Column, cell: Cell): ColumnType | undefined {
+  const [type, physical] = [outputType(column), physicalType(column, cell)];
+  if (!type || !physical) return undefined;
+  if (cell.scale === undefined && holds(type, physical)) return type;
+  const [stored, factor] = [exactDigits(physical), digitsOf(cell.scale ?? '1')];
+  if (!stored || !exactDigits(type) || (isInteger(physical) && isInteger(type) && factor.fraction === 0))
+    return undefined;
+  const precision = stored.whole + stored.fraction + factor.whole + factor.fraction;
+  return { kind: 'numeric', precision, scale: stored.fraction };
 }

@@ -1,10 +1,10 @@
 // Which of a column's generated tests a change makes fail.
 import type { Cell, Column, Grid } from '../contract/grid.js';
-import type { CheckName } from '../contract/names.js';
+import { type CheckName, columnChecks } from '../contract/names.js';
 import { newValueText } from './change.js';
 import { type Effect, isExact, loud, type Site, unknown } from './effect.js';
 
-/** With no `check`, it holds for every check of the column; with no `column` either, for all of the contract's. */
+/** With no `check`, it holds for all of the contract's. */
 export interface CheckSite {
   readonly column?: Column;
   readonly check?: CheckName;
@@ -23,9 +23,16 @@ interface CellChange {
 
 export function columnCheckSites(grid: Grid, column: Column, change: CellChange): CheckSite[] {
   const { result } = change;
-  if (result?.kind === 'raises')
-    return [{ column, site: loud('upstream', `Reading ${column.name} raises an error.`) }];
   const may = unknown('data', `It tests ${column.name}, which changes, and may fail.`);
+  if (result?.kind === 'raises') {
+    const raises = loud('upstream', `Reading ${column.name} raises an error.`);
+    // Two checks may get by on the stored text, with no conversion.
+    return columnChecks.map((check) => ({
+      column,
+      check,
+      site: check === 'null_rate' || check === 'dual_write' ? may : raises,
+    }));
+  }
   const isKey = result && grid.guarantees.unique && grid.key.includes(column.name);
   return [
     ...[...failures(column, change, may)].map(([check, site]) => ({

@@ -38,7 +38,7 @@ const changes = [
   {
     name: 'widen',
     args: 'orders.amount',
-    sql: alter('alter amount type bigint using case when order_id = 1 then 5000000000 else amount end'),
+    sql: alter('alter amount type bigint using case when order_id = 1 then 5000000000000000 else amount end'),
     shows: 'loud silent unaffected',
   },
   {
@@ -118,7 +118,10 @@ describe.each(changes.filter(({ name }) => /remove|widen|new-value/.test(name)))
     test('is reported with files and lines', async () => {
       const { code, stdout } = await impact(name, args);
       expect(code).toBe(1);
-      await expect(stdout).toMatchFileSnapshot(`expected/${name}.txt`);
+      // Lines in the example's contract, and in what is generated from it, move with every edit to it.
+      await expect(stdout.replaceAll(/(?<=orders\.yml):\d+:\d+/g, ':LINE')).toMatchFileSnapshot(
+        `expected/${name}.txt`,
+      );
     });
   },
 );
