@@ -8,7 +8,7 @@ import type { Dialect } from '../dialects/dialect.js';
 import type { StoredType } from '../dialects/rewriting.js';
 import { partitionOf } from '../observe/scan.js';
 import type { Relation } from '../warehouse/relations.js';
-import { describeExisting, parseTableName, requireColumn } from '../warehouse/table.js';
+import { describeExisting, parseTableName, requirePartitionColumn } from '../warehouse/table.js';
 import type { Reader, Table, TableShape } from '../warehouse/warehouse.js';
 import type { Sides } from './diff/diff-result.js';
 
@@ -42,7 +42,11 @@ export async function openSide(reader: Reader, table: Table, scope: Scope): Prom
 }
 
 export function sideOf(dialect: Dialect, table: Table, shape: TableShape, scope: Scope): Side {
-  const partition = partitionOf(dialect, requireColumn(table, shape.columns, scope.partition), scope);
+  const partition = partitionOf(
+    dialect,
+    requirePartitionColumn(dialect, table, shape.columns, scope.partition),
+    scope,
+  );
   const range = partitionRange(dialect, partition, scope).join(' and ') || '1 = 1';
   checkOrder(partition, scope);
   return { ...shape, table, partition, range };
@@ -61,7 +65,7 @@ function checkOrder(partition: Partition, { first, last }: PartitionRange): void
 /** A value as text. Equal numbers have one spelling, whatever their type. */
 export function valueText({ rewriting, asText }: Dialect, value: string, type: StoredType): string {
   // Adding zero takes the sign off a negative zero.
-  if (type.family === 'float') return rewriting.numberText(`(${value} + 0)`);
+  if (type.family === 'float') return rewriting.numberText(`(${value} + 0)`, type);
   return type.family === 'number' ? rewriting.numberText(value) : asText(rewriting.comparable(value, type));
 }
 
@@ -69,7 +73,7 @@ export function valueText({ rewriting, asText }: Dialect, value: string, type: S
 export function partitionText(dialect: Dialect, { partition, columns, table }: Side): string {
   const value = partitionValue(dialect, partition);
   if (partition.grain) return dialect.asText(value);
-  return valueText(dialect, value, requireColumn(table, columns, partition.column));
+  return valueText(dialect, value, requirePartitionColumn(dialect, table, columns, partition.column));
 }
 
 /** The rows outside a side's range, those with no partition included. */

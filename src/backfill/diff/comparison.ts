@@ -1,6 +1,7 @@
 // Lines up the columns of two tables.
 import { InputError } from '../../diagnostics/problem.js';
 import type { Dialect } from '../../dialects/dialect.js';
+import { pseudoColumn } from '../../dialects/identifier.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { requireColumn } from '../../warehouse/table.js';
 import { type Side, valueText } from '../side.js';
@@ -76,7 +77,7 @@ export function compare(dialect: Dialect, sides: Sides<Side>, options: Compariso
       const message = `"${name}" is the partition or part of the key, so it cannot be ignored.`;
       throw new InputError({ code: 'bad-ignore', message, help: 'Take it out of --ignore.' });
     }
-    if (!counterpart(dialect, candidate.columns, name)) {
+    if (!counterpart(dialect, candidate.columns, name) && !pseudoColumn(dialect, name)) {
       const message = `${candidate.table.sql} has no column "${name}".`;
       throw new InputError({ code: 'unknown-column', message, help: 'Name a column that both tables have.' });
     }
