@@ -244,7 +244,7 @@ onEachEngine('diff', (engine) => {
     [{ tolerance: 0.1 }, 'needs a key'],
     [{ first: '2026-01-03', last: '2026-01-01' }, 'is after --last'],
     [{ first: '01/02/2026' }, 'is not a partition'],
-    [{ grain: 'hour' }, 'cannot be cut into hours'],
+    [{ grain: 'hour' }, 'needs a timestamp'],
     [{ partition: 'weight' }, 'cannot be a partition'],
   ])('refuses %j', async (options, message) => {
     await expect(diffOf(orders, orders, options)).rejects.toThrow(message);
