@@ -18,6 +18,7 @@ export const rewriting: Rewriting = {
     const isSame = `${text} like '%E%' and double(${spelledOut}) = try_cast(${text} as double)`;
     return caseOf([[isSame, decimalText(spelledOut)]], decimalText(value));
   },
+  // The last digits of a sum of floats follow the order of rows. Sorting them first would take a partition into memory.
   total(value, { type }) {
     const digits = exactDigits(type);
     return digits ? `try_sum(cast(${value} as decimal(38,${digits.fraction})))` : `sum(${value})`;
@@ -25,8 +26,8 @@ export const rewriting: Rewriting = {
   canonical: (value, { nativeType }) => canonical(value, nativeType),
   hexNumber: (hex) => `cast(conv(substr(${hex}, 1, 15), 16, 10) as decimal(28,0))`,
   // One atomic statement on Delta and Iceberg. A table of plain files refuses it, as it does DELETE.
-  swap: ({ table, source, columns, range }) => [
-    `insert into ${table} replace where ${range}\nselect ${columns} from ${source}`,
+  swap: ({ table, source, row, range }) => [
+    `insert into ${table} replace where ${range}\nselect ${row} from ${source}`,
   ],
   atomically: (statements) => statements,
 };

@@ -18,6 +18,15 @@ const byCode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(
 const string = (text: string): string =>
   `'${text.replaceAll(/(\p{Cc}|\$(?=\{)|\\$)|['\\]/gu, (char, coded) => (coded ? byCode(char) : `\\${char}`))}'`;
 
+/** Outside ANSI mode, a text that the column's type cannot take becomes null. The planner decides this IF, once. */
+function checkedLiteral(literal: string, column: string): string {
+  if (!literal.startsWith("'")) return literal;
+  const misfit = (types: string, type: string) =>
+    `typeof(${column}) rlike '${types}' and try_cast(${literal} as ${type}) is null`;
+  const refusal = `raise_error(${literal} || ' is no partition: the column is of type ' || typeof(${column}))`;
+  return `if(${misfit('int$|^decimal', 'bigint')} or ${misfit('^(date|time)', 'date')}, ${refusal}, ${literal})`;
+}
+
 export const syntax: Syntax = {
   name: 'spark',
   adapters: ['spark', 'databricks'],
@@ -28,6 +37,7 @@ export const syntax: Syntax = {
   // With no suffix it is a decimal, which cannot have more than 38 digits.
   number: (decimal, type) => (type.kind === 'double' ? `${decimal}D` : decimal),
   looseLiteral: (text) => coercedLiteral(text, string),
+  checkedLiteral,
   typeName: (type) => typeNames[type.kind] ?? typeText(type).replace(/^numeric\b/, 'decimal'),
   // It cannot fail. But outside ANSI mode a plain cast writes a small decimal as 1E-7, and try_cast does not.
   asText: (expression) => `try_cast(${expression} as string)`,

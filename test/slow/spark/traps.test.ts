@@ -72,6 +72,28 @@ inEachMode('Spark', ({ settings }) => {
     expect(await view.rows('era', 'x__state')).toEqual([[null, 'unknown_era']]);
   });
 
+  test('a window that does not fit the partition raises, where it would keep no rows', async () => {
+    const relation = await table({ n: 'integer', d: 'date', s: 'text' }, [
+      [20260101, '2026-01-01', '20260101'],
+    ]);
+    const since = (column, text) =>
+      spark.query(
+        `select n from ${relation} where ${column} >= ${dialect.checkedLiteral(`'${text}'`, column)}`,
+      );
+    await expect(since('n', '2025-12-18')).rejects.toThrow('2025-12-18 is no partition');
+    await expect(since('d', '20251218')).rejects.toThrow('20251218 is no partition');
+    for (const [column, text] of Object.entries({ n: '20251218', d: '2025-12-18', s: '20251218' })) {
+      expect(await since(column, text)).toEqual([{ n: '20260101' }]);
+    }
+  });
+
+  test('a table of plain files refuses a swap, and keeps its rows', async () => {
+    const name = await table({ p: 'integer' }, [[1], [2]]);
+    const [swap] = rewriting.swap({ table: name, source: 'range(1)', row: '1', range: 'p = 1' });
+    await expect(spark.query(swap)).rejects.toThrow('Cannot write into v1 table');
+    expect(await spark.query(`select p from ${name} order by p`)).toEqual([{ p: '1' }, { p: '2' }]);
+  });
+
   test('fingerprints are made from the same texts as on other warehouses', () => {
     const doubles = [1.5, -0.30000000000000004, 5e-324, 2.2250738585072014e-308, 1e300, Infinity, -Infinity];
     const bits = (value) =>
