@@ -15,9 +15,6 @@ const libraries = dirname(createRequire(import.meta.url).resolve(bindings));
 
 const fault = "update raw.orders set status = 'on_hold' where partition_key = '2026-05-05'";
 
-const silentDefault = `select order_id, coalesce(shipping_method, 'standard') as method
-from {{ ref('orders_reconciled') }}`;
-
 async function exampleOn(version, files?) {
   const project = exampleProject(version === '1.11' ? '.venv' : `.venvs/dbt-${version}`, files);
   Object.assign(project.env, { LD_LIBRARY_PATH: libraries, DBT_DISABLE_VERSION_CHECK: '1' });
@@ -72,7 +69,7 @@ describe.each(versions)('dbt %s', (version) => {
 describe.each(oldestAndNewest)('on dbt %s', (version) => {
   let project;
   beforeAll(async () => {
-    project = await exampleOn(version, { 'models/silent.sql': silentDefault });
+    project = await exampleOn(version);
     await project.query(fault);
     await project.dbt('run');
   });
@@ -86,18 +83,58 @@ describe.each(oldestAndNewest)('on dbt %s', (version) => {
     expect(troubles(tested), tested.output).toEqual(wanted);
   });
 
+  test('odd names and values reach the warehouse as they were written', async () => {
+    const contract = { format: 1, name: 'odd', relation: 'raw.odd', partition: "it's {{ day }}", eras: [1] };
+    const odd = await exampleOn(version, {
+      'models/sources.yml': stringify({
+        sources: [{ name: 'raw', tables: ['orders', 'partition_metadata', 'odd'].map((name) => ({ name })) }],
+      }),
+      'eras/odd.yml': stringify({ ...contract, columns: { s: { type: 'text', values: ['{% a\\b'] } } }),
+    });
+    await odd.query(
+      `create table raw.odd as from (values (1, 'old'), (2, '{% a\\b'), (3, 'new')) t("it's {{ day }}", s)`,
+    );
+    const built = await dbtResults(
+      odd,
+      'build',
+      '--select',
+      '+odd_reconciled',
+      '--vars',
+      '{erawise_since: 2}',
+    );
+    expect(
+      built.results.filter(({ status }) => ['fail', 'error'].includes(status)),
+      built.output,
+    ).toEqual([{ name: 'erawise_odd_s_accepted_values', status: 'fail', failures: 1 }]);
+  });
+
   test('lint reads its manifest', async () => {
     await project.dbt('compile');
     const { findings, coverage } = JSON.parse((await project.erawise('lint', '--format', 'json')).stdout);
-    expect(findings).toMatchObject([{ rule: 'default-over-unrecorded', file: 'models/silent.sql', line: 1 }]);
+    const file = 'models/pitfalls/shipping_mix_wrong.sql';
+    expect(findings).toMatchObject(
+      ['default-over-unrecorded', 'bypasses-view'].map((rule) => ({ rule, file, line: 3 })),
+    );
     expect(coverage.unanalysed).toEqual([]);
   });
 
   test('diff finds through dbt what it finds directly', async () => {
-    await project.query('create table raw.fewer as from raw.orders where order_id <> 700001');
-    const args = ['diff', 'raw.orders', 'raw.fewer', '--partition', 'partition_key', '--format', 'json'];
+    await project.query(`create table raw.other as
+      select * replace (if(order_id = 700001, 'é 😀 "\\', status) as status) from raw.orders`);
+    const args = [
+      'diff',
+      'raw.orders',
+      'raw.other',
+      '--partition',
+      'partition_key',
+      '--key',
+      'order_id',
+      '--format',
+      'json',
+    ];
     const direct = await project.erawise(...args);
     expect(JSON.parse(direct.stdout).partitions).toMatchObject([{ partition: '2026-12-02' }]);
+    expect(direct.stdout).toContain('é 😀');
     project.env.ERAWISE_ROUTE = 'dbt';
     const { code, stdout, stderr } = await project.erawise(...args);
     expect({ code, stdout }, stderr).toEqual({ code: 1, stdout: direct.stdout });

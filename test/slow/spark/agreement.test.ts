@@ -36,12 +36,22 @@ async function outcome({ dialect }, { query }, schema = 'raw') {
   };
 }
 
-test.each([{ name: 'no fault', sql: '' }, ...orders.faults])('$name', async ({ sql, fails }) => {
+// Spark is slow, so the faults are applied together. One would delete the rows that others damage.
+const deletesRows = ({ sql }) => sql.startsWith('delete from raw.orders');
+const cases = {
+  'no fault': [],
+  'damaged rows and metadata': orders.faults.filter((fault) => !deletesRows(fault)),
+  'deleted rows': orders.faults.filter(deletesRows),
+};
+
+test.each(Object.entries(cases))('%s', async (_, faults) => {
+  const sql = faults.map((fault) => fault.sql).join(';\n');
   const { database, schema } = await twins(modes.on, { sql });
   const wanted = await outcome(duckdb, database);
   await database.close();
   expect(wanted.rows.length).toBeGreaterThan(2000);
-  expect(wanted.violations).toEqual(fails ? expect.arrayContaining([expect.stringContaining(fails)]) : []);
+  const failing = new Set(wanted.violations.map((line) => line.split(' ')[0]));
+  expect(failing).toEqual(new Set(faults.flatMap(({ fails }) => fails ?? [])));
 
   for (const spark of Object.values(modes)) expect(await outcome(spark, spark, schema)).toEqual(wanted);
   if (!postgres.available) return;
