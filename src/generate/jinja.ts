@@ -10,9 +10,9 @@ const mark = randomUUID().slice(-12);
 /** A Jinja expression that `escapeJinja` leaves live. */
 export const live = (expression: string): string => `${mark}${expression}${mark}`;
 
-/** A text as a Jinja string. It holds no bracket that dbt's search for blocks could take for its own. */
+/** A text as a Jinja string. It holds no bracket that dbt's search for blocks could take for its own. dbt 2 has no \x. */
 export const jinjaString = (text: string): string =>
-  `'${text.replaceAll(/[\\'{}\p{Cc}]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`)}'`;
+  `'${text.replaceAll(/[\\'{}\p{Cc}]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}'`;
 
 /** A text that renders as itself, but for the expressions marked `live`. */
 export const escapeJinja = (text: string): string =>

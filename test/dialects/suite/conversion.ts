@@ -220,7 +220,7 @@ export function conversionSuite(engine) {
     const [results] = await convert('text', Object.keys(cases), [{ type }]);
     const plain = (value) =>
       value
-        ?.replace('T', ' ')
+        ?.replace(/(?<=\d)T/, ' ')
         .replace(/( ?(Z|UTC|\+00:?(00)?))$/, '')
         .replace(/(\.\d*[1-9])0+$|\.0+$/, '$1') ?? null;
     expect(
