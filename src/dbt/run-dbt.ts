@@ -35,7 +35,8 @@ const overridden = /^DBT_(ENGINE_)?(WARN_ERROR|LOG_|QUIET|DEBUG|PRINT|NO_PRINT|W
 const environment = (): NodeJS.ProcessEnv => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !overridden.test(name))),
   DBT_LOG_FORMAT: 'text',
-  DBT_LOG_LEVEL_FILE: 'none',
+  // The quietest level that dbt 1 and 2 spell alike.
+  DBT_LOG_LEVEL_FILE: 'error',
   DBT_QUIET: 'true',
   DBT_WRITE_JSON: 'true',
   DBT_SEND_ANONYMOUS_USAGE_STATS: 'false',

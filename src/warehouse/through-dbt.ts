@@ -6,10 +6,10 @@ import type { Dialect } from '../dialects/dialect.js';
 import { catalogQueries, shapeOf } from './table.js';
 import type { Row, Table, WritableWarehouse } from './warehouse.js';
 
-// A result is a line of names and a line for each row. The lines are JSON written as spaced hex, because dbt
-// replaces whatever spells a DBT_ENV_SECRET in its output, even inside a count.
+// A result is a line of names and a line for each row. The lines are JSON with a space after each character,
+// because dbt replaces whatever spells a DBT_ENV_SECRET in its output, even inside a count.
 const printing = `
-{% macro erawise_line(line) %}{% do print('${dataMark}' ~ tojson(line).encode().hex(' ')) %}{% endmacro %}
+{% macro erawise_line(line) %}{% do print('${dataMark}' ~ tojson(line) | join(' ')) %}{% endmacro %}
 
 {% macro erawise_result(names, rows) %}
   {% do erawise_line({'names': names | list}) %}
@@ -46,15 +46,14 @@ const printing = `
 
 /** A Jinja string. Braces are escaped, since dbt looks for tags before it reads strings. */
 const literal = (text: string): string =>
-  JSON.stringify(text).replaceAll('{', '\\x7b').replaceAll('}', '\\x7d');
+  JSON.stringify(text).replaceAll('{', '\\u007b').replaceAll('}', '\\u007d');
 
 function parseResults(stdout: string): Row[][] {
   const results: Row[][] = [];
   let names: string[] = [];
   for (const line of stdout.split('\n').filter((text) => text.includes(dataMark))) {
-    const hex = line.slice(line.indexOf(dataMark) + dataMark.length).replaceAll(' ', '');
-    const data = JSON.parse(Buffer.from(hex, 'hex').toString()) as
-      { names: string[] } | (string | boolean | null)[];
+    const json = line.slice(line.indexOf(dataMark) + dataMark.length).replaceAll(/(.) /gsu, '$1');
+    const data = JSON.parse(json) as { names: string[] } | (string | boolean | null)[];
     if (Array.isArray(data)) {
       const cells = names.map((name, index) => [name, data[index]?.toString() ?? null] as const);
       results.at(-1)?.push(Object.fromEntries(cells));
