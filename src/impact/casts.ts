@@ -29,7 +29,7 @@ export function castType({ type, size = [] }: Cast): ColumnType {
   );
 }
 
-export interface Conversion {
+interface Conversion {
   readonly type: ColumnType;
   /** Whether a value that does not convert becomes null. */
   readonly lenient: boolean;

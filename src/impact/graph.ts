@@ -3,7 +3,7 @@ import type { ManifestNode } from '../dbt/manifest.js';
 import { memo } from '../lineage/field.js';
 import type { Lineage } from '../lineage/lineage.js';
 
-export interface Graph {
+interface Graph {
   readonly parents: (node: ManifestNode) => readonly ManifestNode[];
   /** Every node that is built from the roots. Each level reads only from those before it. */
   readonly levels: readonly (readonly ManifestNode[])[];

@@ -13,7 +13,7 @@ import { resolveTarget, type Target } from './target.js';
 import { type Walked, walkFrom } from './walk.js';
 import { YamlLines } from './yaml-lines.js';
 
-export interface Reason {
+interface Reason {
   readonly verdict: Site['verdict'];
   readonly cause: Cause;
   readonly message: string;
@@ -44,7 +44,7 @@ export interface Impact {
   readonly warnings: readonly Problem[];
 }
 
-export interface ImpactProject {
+interface ImpactProject {
   readonly lineage: Lineage;
   readonly grids: readonly Grid[];
   readonly dir: string;

@@ -14,7 +14,7 @@ import { checkColumn } from './check-column.js';
 import { tableOf } from './contract-reading.js';
 import { nodeName } from './model.js';
 
-export interface Physical {
+interface Physical {
   readonly node: ManifestNode;
   readonly column: string;
   /** The field inside the column, when only that changes. */

@@ -11,7 +11,7 @@ import { became, combined, type Effect, isExact, isTypeEffect, keepsNulls } from
 import { loud, type Outcome, silent, type Site, unknown } from './effect.js';
 import { accepts, comparisons, goesWith } from './misfits.js';
 
-export interface TraceInput {
+interface TraceInput {
   readonly change: Change;
   readonly outcomes: ReadonlyMap<ManifestNode, Outcome>;
   /** The text that offsets point into. */
