@@ -39,6 +39,12 @@ onEachEngine('drift', (engine) => {
       expect(drift.edited.grid.columns.at(-1)).toMatchObject({ since: '2', backfilled: 'free' });
     });
 
+    test('a declared column that was empty so far opens an era', async () => {
+      const expected = ['new_era 2020-02-10', 'column_began price 2020-02-10'];
+      const drift = await accepted(byStarts, set('price = null', `not ${late}`), expected);
+      expect(cells(drift, 'price')).toMatchObject([false, { column: 'price' }]);
+    });
+
     test('a rename is one column', async () => {
       const change = add('"Full Name" text') + set('"Full Name" = user_name, user_name = null');
       const drift = await accepted(byStarts, change, [

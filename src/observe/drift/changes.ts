@@ -83,6 +83,10 @@ function silencesOf({ history }: Evidence, read: ReadColumn): Silence[] {
   });
 }
 
+/** Whether the column had no value before these slices either, so that its first comes after them. */
+export const isPrelude = ({ read, slices }: Silence): boolean =>
+  read.present.findIndex(({ hits }) => hits > 0) > (slices.at(-1) ?? 0);
+
 /** The common ratio of units, or its inverse, that would undo a factor. */
 export function correctionFor(factor: number): number | undefined {
   const unit = unitFactor(Math.max(factor, 1 / factor));

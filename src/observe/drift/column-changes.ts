@@ -1,61 +1,22 @@
 // The findings for columns that start, stop or change their unit.
-import { groupBy, recordedCells } from '../../contract/cells.js';
-import { typeText } from '../../contract/column-type.js';
-import { plainDecimal } from '../../contract/decimal.js';
+import { groupBy } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
 import { listed } from '../../diagnostics/words.js';
-import { outputNamer, plainName } from '../init/names.js';
-import { spelled } from '../init/readings.js';
-import { pick } from '../init/timeline.js';
-import { quoted, roughly, someOf } from '../init/wording.js';
+import { someOf } from '../init/wording.js';
 import { pooled } from '../statistics.js';
-import type { Arrival, Changes, Silence, UnitStep } from './changes.js';
-import { asDamage, describes, setCells, setRecorded } from './edits.js';
+import { type Arrival, type Changes, isPrelude, type Silence } from './changes.js';
+import { asDamage, describes, setRecorded } from './edits.js';
 import type { Evidence } from './evidence.js';
-import type { EditStep, Finding, Note } from './finding.js';
+import type { Finding, Note } from './finding.js';
+import { newColumn } from './new-column.js';
 import { isBlanked, placeholderFlood } from './nulls.js';
 import { findRenames, renameFinding } from './renames.js';
 import { returnedEra } from './resemblance.js';
 import { unreadColumns } from './tables.js';
+import { sizeText, unitChange } from './unit-change.js';
 
 /** Whether drift itself proposed an era, so that nobody has yet said what changed in it. */
 export type IsProposed = (era: Era) => boolean;
-
-function newColumn({ grid, dialect, history }: Evidence, { raw, slice, era, backfilled }: Arrival): Finding {
-  const slices = [...raw.tallies.keys()].filter((at) => at >= slice && raw.tallies[at]?.hits);
-  const { name: physical, quote } = spelled(dialect, raw.name);
-  const opensEra = history.inEra(era.id)[0] === slice;
-  const add: EditStep = (contract, { columns }) => {
-    const taken = columns.map((column) => column.name);
-    const isTaken = taken.some((other) => other.toLowerCase() === physical.toLowerCase());
-    const wanted = isTaken ? `source_${physical}` : quote ? plainName(physical) : physical;
-    const name = outputNamer(grid.partition.column, [...taken, wanted])(wanted);
-    const since = grid.eras.find(({ id }) => history.inEra(id).some((at) => slices.includes(at)));
-    const keys = {
-      type: raw.type.kind === 'other' ? undefined : typeText(raw.type),
-      column: name === physical ? undefined : physical,
-      quote,
-      ...(since !== grid.eras[0] && { since: since?.id, backfilled }),
-      // The era does not say where the column began, so the rows before that cannot be told from missing ones.
-      null_rate: opensEra ? undefined : { max: 1 },
-    };
-    contract.addColumn(name, keys, `Seen by drift from ${history.partitionOf(slice)}.`);
-  };
-  const earlier =
-    backfilled === undefined ? '' : ` Earlier rows all hold ${quoted(backfilled)}, probably its default.`;
-  const unmarked = opensEra
-    ? ''
-    : ` Nothing marks the change, so earlier rows of era ${era.id} will not read as not recorded.`;
-  return {
-    kind: 'new_column',
-    column: raw.name,
-    extent: history.extentOf([...history.slices.keys()].slice(slice)),
-    rows: pooled(pick(raw.tallies, slices)).hits,
-    message: `${raw.name} (${raw.nativeType.toLowerCase()}) is new, and the contract does not read it.`,
-    cause: `The producer added it.${earlier}${unmarked}`,
-    edit: describes('Add it. To leave it out, list it under "ignore".', [add]),
-  };
-}
 
 function columnEnded(
   { history }: Evidence,
@@ -82,6 +43,23 @@ function columnEnded(
       steps: [setRecorded(name, extent.eras, false)],
       rereads: 'cells',
     },
+  };
+}
+
+/** A column that the contract declared while it was still empty. */
+function columnBegan({ history }: Evidence, silences: readonly [Silence, ...Silence[]]): Finding {
+  const [{ read }] = silences;
+  const { name } = read.column;
+  const empty = history.extentOf(silences.flatMap(({ slices }) => slices)).eras;
+  const filled = [...read.present.keys()].filter((slice) => read.present[slice]?.hits);
+  return {
+    kind: 'column_began',
+    column: name,
+    extent: history.extentOf(filled),
+    rows: pooled(read.present).hits,
+    message: `${name} was always null, and now has values.`,
+    cause: 'The producer began to write it. Its earlier nulls read as missing.',
+    edit: describes('Say that it is not recorded before.', [setRecorded(name, empty, false)], 'cells'),
   };
 }
 
@@ -116,42 +94,6 @@ function outage(evidence: Evidence, { read, cell, slices, reach }: Silence): Fin
   });
 }
 
-export const sizeText = (correction: number): string =>
-  correction > 1 ? `${roughly(correction)} times smaller` : `${roughly(1 / correction)} times larger`;
-
-function unitChange({ history }: Evidence, { read, cell, slices, correction, reach }: UnitStep): Finding {
-  const { name } = read.column;
-  const exact = (scale = '1') => plainDecimal((Number(scale) * correction).toPrecision(12));
-  const scale = exact(cell.scale);
-  const former = recordedCells(read.column).findLast((other) => (other.scale ?? '1') === scale);
-  const finding: Finding = {
-    kind: 'unit_change',
-    check: 'mean',
-    column: name,
-    extent: history.extentOf(slices),
-    rows: pooled(pick(read.values, slices)).hits,
-    message: `${name} is about ${sizeText(correction)} than before.`,
-    cause: former
-      ? `It is in the unit of era ${former.era.id}, as after a rollback. Totals over these rows are wrong.`
-      : 'Its unit changed. Totals over these rows are wrong.',
-  };
-  // A sixtieth has no exact decimal, and a conversion never rounds.
-  if (reach !== 'all' || !read.column.type || (scale?.length ?? 0) > 11) {
-    const era = former ? `era ${former.era.id}` : `an era of their own with "scale: ${scale ?? ''}"`;
-    return asDamage(history, { ...finding, repair: `Rewrite these rows, or give them ${era}.` });
-  }
-  const comment = 'The scale is a guess by drift, from the size of the values. Confirm it with the producer.';
-  const step = setCells(name, ({ era }) => (era.id === cell.era.id ? { scale } : undefined), comment);
-  return {
-    ...finding,
-    edit: describes(
-      `Set "scale: ${scale ?? ''}". It is a guess: confirm it with the producer.`,
-      [step],
-      'cells',
-    ),
-  };
-}
-
 export function columnFindings(evidence: Evidence, changes: Changes, isProposed: IsProposed) {
   const { grid, history, raws } = evidence;
   // A column that came with a declared era, or before the current one, was left out by whoever wrote the contract.
@@ -167,11 +109,17 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     (it) =>
       it.reach === 'all' && isProposed(it.cell.era) && !isBlanked(evidence, it.read, it.cell, it.slices),
   );
+  const beginsLater = ({ read }: Silence) => {
+    const era = history.slices[read.present.findIndex(({ hits }) => hits > 0)]?.era;
+    return era !== undefined && isProposed(era);
+  };
+  const began = silences.filter((it) => it.reach === 'all' && isPrelude(it) && beginsLater(it));
   const declaredSteps = changes.steps.filter(({ reach, cell }) => reach === 'all' && !isProposed(cell.era));
   const findings = [
     ...added.map((arrival) => newColumn(evidence, arrival)),
     ...renames.map((rename) => renameFinding(evidence, rename)),
-    ...groupBy(ended, ({ read }) => read.column.name).map((alike) => columnEnded(evidence, alike, added)),
+    ...groupBy(began, ({ read }) => read.column.name).map((alike) => columnBegan(evidence, alike)),
+    ...groupBy(ended.filter((it) => !began.includes(it)), ({ read }) => read.column.name).map((alike) => columnEnded(evidence, alike, added)),
     ...silences.filter(({ reach }) => reach !== 'all').map((silence) => outage(evidence, silence)),
     ...changes.steps
       .filter((step) => !declaredSteps.includes(step))

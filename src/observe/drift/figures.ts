@@ -6,10 +6,11 @@ import { mergeMixes } from '../mixes.js';
 import type { Tally } from '../profile.js';
 import { median, pooled, sum } from '../statistics.js';
 import { correctionFor } from './changes.js';
-import { type IsProposed, sizeText } from './column-changes.js';
+import type { IsProposed } from './column-changes.js';
 import { loosens, setCells, setEras } from './edits.js';
 import type { Evidence } from './evidence.js';
 import { type ColumnIncident, type Explanation, isHabit } from './incident.js';
+import { sizeText } from './unit-change.js';
 import { examples } from './wording.js';
 
 /** The slices in which the column is recorded and this check has nothing to say. */

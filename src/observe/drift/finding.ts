@@ -18,6 +18,7 @@ export type FindingKind =
   | 'empty_era'
   | 'new_column'
   | 'renamed_column'
+  | 'column_began'
   | 'column_ended'
   | 'column_resumed'
   | 'default_in_history'

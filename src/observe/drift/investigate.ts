@@ -14,6 +14,7 @@ import { editLines } from './edit-lines.js';
 import type { Edit, Finding, Note } from './finding.js';
 import { readablePart, shapeFindings } from './shape.js';
 import type { Tables } from './tables.js';
+import type { Violation } from './violations.js';
 
 export interface Contract {
   readonly grid: Grid;
@@ -104,7 +105,10 @@ class Casebook {
 }
 
 function reported({ grid, violations }: Evidence, finding: Finding & Pick<Reported, 'diff'>): Reported {
-  const violation = violations.find((it) => covers(finding, it));
+  // Rows that are read as the wrong era may fail any check.
+  const isSymptom = (it: Violation) =>
+    finding.kind === 'rollback' && covers({ ...finding, check: it.check, column: it.column }, it);
+  const violation = violations.find((it) => covers(finding, it) || isSymptom(it));
   const check = violation && {
     name: violation.check,
     column: grid.columns.find(({ name }) => name === violation.column),

@@ -5,7 +5,7 @@ import { listed } from '../../diagnostics/words.js';
 import { findGaps } from '../boundaries.js';
 import { pick } from '../init/timeline.js';
 import { someOf } from '../init/wording.js';
-import { type Changes, isSharp, type Silence } from './changes.js';
+import { type Changes, isPrelude, isSharp, type Silence } from './changes.js';
 import { addEraLike, describes, freeEraId } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { EditStep, Finding } from './finding.js';
@@ -78,6 +78,9 @@ function events({ grid, history, raws }: Evidence, { arrivals, silences, steps }
     ...steps
       .filter(lasts)
       .map(({ slices: [slice = 0], read }) => ({ slice, text: `${read.column.name} changes its unit` })),
+    ...silences
+      .filter((it) => it.cell.era === era && it.reach === 'part' && isPrelude(it))
+      .map(({ slices: run, read }) => ({ slice: (run.at(-1) ?? 0) + 1, text: `${read.column.name} begins` })),
     ...turned,
   ].filter(({ slice }) => slice !== slices[0]);
 }

@@ -21,7 +21,7 @@ function magnitudeIn({ name, tallies }: RawColumn, slices: readonly number[]): n
 }
 
 /** The columns that these slices fill and the rest of an era does not, the reverse, and those in another unit. */
-function differences({ history, raws }: Evidence, slices: readonly number[], era: Era) {
+function compare({ history, raws }: Evidence, slices: readonly number[], era: Era) {
   const own = new Set(slices);
   const rest = history.inEra(era.id).filter((slice) => !own.has(slice));
   const turned = (to: boolean) =>
@@ -32,6 +32,17 @@ function differences({ history, raws }: Evidence, slices: readonly number[], era
     (raw) => Math.abs((magnitudeIn(raw, slices) ?? NaN) - (magnitudeIn(raw, rest) ?? NaN)) > 0.9,
   );
   return { added: turned(true), dropped: turned(false), rescaled, isComparable: rest.length > 0 };
+}
+
+// When one load fails for many columns, each asks about the same slices.
+const compared = new WeakMap<Evidence, Map<string, ReturnType<typeof compare>>>();
+
+function differences(evidence: Evidence, slices: readonly number[], era: Era) {
+  const known = compared.get(evidence) ?? new Map<string, ReturnType<typeof compare>>();
+  const key = JSON.stringify([era.id, slices]);
+  const result = known.get(key) ?? compare(evidence, slices, era);
+  compared.set(evidence, known.set(key, result));
+  return result;
 }
 
 /** The eras whose rows look the same, the nearest in time first. */

@@ -4,8 +4,10 @@ import { breaks, checksOf, isJudged } from '../../checks/checks.js';
 import { helperName, type TableContext } from '../../checks/context.js';
 import { strayWatches } from '../../checks/stray.js';
 import { combinedViolations } from '../../checks/violations.js';
+import { groupBy } from '../../contract/cells.js';
 import type { Column } from '../../contract/grid.js';
 import { checkNames, type CheckName } from '../../contract/names.js';
+import { comparePartitionValues } from '../../contract/partition-value.js';
 import { allOf, select } from '../../dialects/layout.js';
 import type { Reader } from '../../warehouse/warehouse.js';
 import { chunked, type Scan } from '../scan.js';
@@ -45,7 +47,7 @@ export async function readViolations(
     const scope = { rows: allOf(where), isFullData: 'true', isAllHistory: String(where.length === 0) };
     return own.length > 0 ? combinedViolations(context, own, { from, ...scope }) : [];
   });
-  return (await reader.read(queries)).flat().flatMap((row) => {
+  const violations = (await reader.read(queries)).flat().flatMap((row): Violation | [] => {
     const check = checkNames.find((name) => name === row.check_name);
     if (!check) return [];
     return {
@@ -58,6 +60,14 @@ export async function readViolations(
       rows: Number(row.row_count ?? 0),
     };
   });
+  // Warehouses return them in any order.
+  const byCheck = groupBy(violations, ({ check, column }) => JSON.stringify([check, column]));
+  const rank = ([first]: readonly Violation[]) =>
+    checks.findIndex(({ name, column }) => name === first?.check && column?.name === first.column);
+  const eraRank = ({ era }: Violation) => context.grid.eras.findIndex(({ id }) => id === era);
+  return byCheck
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((alike) => alike.sort((a, b) => comparePartitionValues(a.partition ?? '', b.partition ?? '') || eraRank(a) - eraRank(b)));
 }
 
 const mostSamples = 20_000;
