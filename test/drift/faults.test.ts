@@ -18,7 +18,7 @@ const explained = {
   'era with no rows': ['empty_era', undefined, 0, 'deleted', 'acknowledges'],
   'default floods a month': ['default_flood', '2026-05-01', 1568, 'A default', 'acknowledges'],
   'empty strings': ['placeholder', '2026-05-05', 200, 'empty', 'acknowledges'],
-  'rare nulls replaced by a default': ['fewer_nulls', '2026-05-01', 7600, '"standard"', 'acknowledges'],
+  'rare nulls replaced by a default': ['fewer_nulls', '2026-05-01', 7400, '"standard"', 'acknowledges'],
 };
 
 onEachEngine('drift on the orders', (engine) => {

@@ -119,7 +119,10 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     ...added.map((arrival) => newColumn(evidence, arrival)),
     ...renames.map((rename) => renameFinding(evidence, rename)),
     ...groupBy(began, ({ read }) => read.column.name).map((alike) => columnBegan(evidence, alike)),
-    ...groupBy(ended.filter((it) => !began.includes(it)), ({ read }) => read.column.name).map((alike) => columnEnded(evidence, alike, added)),
+    ...groupBy(
+      ended.filter((it) => !began.includes(it)),
+      ({ read }) => read.column.name,
+    ).map((alike) => columnEnded(evidence, alike, added)),
     ...silences.filter(({ reach }) => reach !== 'all').map((silence) => outage(evidence, silence)),
     ...changes.steps
       .filter((step) => !declaredSteps.includes(step))

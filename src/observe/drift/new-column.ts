@@ -9,7 +9,10 @@ import { describes } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { EditStep, Finding } from './finding.js';
 
-export function newColumn({ grid, dialect, history }: Evidence, { raw, slice, era, backfilled }: Arrival): Finding {
+export function newColumn(
+  { grid, dialect, history }: Evidence,
+  { raw, slice, era, backfilled }: Arrival,
+): Finding {
   const slices = [...raw.tallies.keys()].filter((at) => at >= slice && raw.tallies[at]?.hits);
   const { name: physical, quote } = spelled(dialect, raw.name);
   const opensEra = history.inEra(era.id)[0] === slice;
@@ -44,4 +47,3 @@ export function newColumn({ grid, dialect, history }: Evidence, { raw, slice, er
     edit: describes('Add it. To leave it out, list it under "ignore".', [add]),
   };
 }
-

@@ -11,7 +11,10 @@ import type { Finding } from './finding.js';
 export const sizeText = (correction: number): string =>
   correction > 1 ? `${roughly(correction)} times smaller` : `${roughly(1 / correction)} times larger`;
 
-export function unitChange({ history }: Evidence, { read, cell, slices, correction, reach }: UnitStep): Finding {
+export function unitChange(
+  { history }: Evidence,
+  { read, cell, slices, correction, reach }: UnitStep,
+): Finding {
   const { name } = read.column;
   const exact = (scale = '1') => plainDecimal((Number(scale) * correction).toPrecision(12));
   const scale = exact(cell.scale);
@@ -43,4 +46,3 @@ export function unitChange({ history }: Evidence, { read, cell, slices, correcti
     ),
   };
 }
-

@@ -67,7 +67,11 @@ export async function readViolations(
   const eraRank = ({ era }: Violation) => context.grid.eras.findIndex(({ id }) => id === era);
   return byCheck
     .sort((a, b) => rank(a) - rank(b))
-    .flatMap((alike) => alike.sort((a, b) => comparePartitionValues(a.partition ?? '', b.partition ?? '') || eraRank(a) - eraRank(b)));
+    .flatMap((alike) =>
+      alike.sort(
+        (a, b) => comparePartitionValues(a.partition ?? '', b.partition ?? '') || eraRank(a) - eraRank(b),
+      ),
+    );
 }
 
 const mostSamples = 20_000;
