@@ -11,7 +11,7 @@ import { isNumber } from '../../contract/column-type.js';
 import type { Column, Grid } from '../../contract/grid.js';
 import { caseOf } from '../../dialects/layout.js';
 import type { Reader, TableColumn } from '../../warehouse/warehouse.js';
-import { hasFewValues, type Mix, readMixes } from '../mixes.js';
+import { hasFewValues, type Mix, mixable, readMixes } from '../mixes.js';
 import { type ColumnProfile, type Profile, readProfile, type Tally } from '../profile.js';
 import { chunked, type Scan, sliceKey, type Subject } from '../scan.js';
 import type { Count } from '../statistics.js';
@@ -65,7 +65,8 @@ function subjectsOf({ dialect }: TableContext, column: Column): Subject[] {
   const isNumeric = type ? isNumber(type) : column.cells.some((cell) => cell.mean);
   const [value, stored] = [helperName(column, 'value'), helperName(column, 'stored')];
   // A complex subject is only counted.
-  const family = isNumeric ? 'float' : isCategorical(column) ? 'scalar' : 'complex';
+  const category = column.type?.kind === 'boolean' ? 'boolean' : 'scalar';
+  const family = isNumeric ? 'float' : isCategorical(column) ? category : 'complex';
   return [
     { name: value, sql: value, family },
     ...(isFallible(dialect, column) ? [{ name: stored, sql: stored, family: 'complex' } as const] : []),
@@ -146,7 +147,11 @@ export async function readEvidence(
         reader,
         scan(group),
         slices,
-        group.map((column) => helperName(column, 'value')),
+        group.flatMap((column) =>
+          subjectsOf(context, column)
+            .slice(0, 1)
+            .map((subject) => mixable(dialect, subject)),
+        ),
       ),
     ),
   ]);

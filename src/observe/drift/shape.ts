@@ -7,7 +7,7 @@ import type { Cell, Column, Grid } from '../../contract/grid.js';
 import { holds } from '../../contract/type-order.js';
 import { listed } from '../../diagnostics/words.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { matchColumn, requireColumn } from '../../warehouse/table.js';
+import { matchColumn, requireColumn, requirePartitionColumn } from '../../warehouse/table.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { compareNames, isUnitWord } from '../init/names.js';
 import { spelled } from '../init/readings.js';
@@ -111,9 +111,10 @@ function missingColumns({ grid, dialect, table, column, cells }: Reading): Findi
 }
 
 /** Without these no row can be placed, so there is nothing to report but the mistake. */
-function requireKeys({ partition, version }: Grid, home: Home, tables: Tables): void {
+function requireKeys(dialect: Dialect, { partition, version }: Grid, home: Home, tables: Tables): void {
   const need = (table: DescribedTable, name: string) => requireColumn(table, table.columns, name);
-  need(tables(home.relation), partition.column);
+  const own = tables(home.relation);
+  requirePartitionColumn(dialect, own, own.columns, partition.column);
   if (version.kind === 'column' && !home.only) need(tables(home.relation), version.column);
   if (version.kind === 'table')
     for (const name of [version.column, version.partition]) need(tables(version.table), name);
@@ -121,7 +122,7 @@ function requireKeys({ partition, version }: Grid, home: Home, tables: Tables): 
 
 export function shapeFindings(dialect: Dialect, grid: Grid, tables: Tables): Finding[] {
   return homesOf(grid).flatMap((home) => {
-    requireKeys(grid, home, tables);
+    requireKeys(dialect, grid, home, tables);
     return grid.columns.flatMap((column) => {
       const reading = { grid, dialect, column, table: tables(home.relation), cells: cellsIn(home, column) };
       return [...missingColumns(reading), ...typeChanges(reading)];
