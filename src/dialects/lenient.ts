@@ -83,10 +83,12 @@ const times = ({ syntax }: LenientCasts, factor: bigint): string =>
 function toExact(casts: LenientCasts, text: string, type: ColumnType, scale: string): string {
   const { syntax, tryCast, toNumeric } = casts;
   const { factor, power } = splitDecimal(scale);
-  const fraction = exactDigits(type)?.fraction ?? 0;
+  const { whole = 0, fraction = 0 } = exactDigits(type) ?? {};
   // 0.25 times 4 is whole: each 2 or 5 in the factor can cancel one more digit after the point.
   const spare = Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
-  const precision = factor === 1n ? 38 : 38 - String(factor).replace('-', '').length;
+  // Trino gives a product the digits of both factors and one more, a rounded one another, and drops those past 38.
+  const room = factor === 1n ? 38 : 36 - String(factor).replace('-', '').length;
+  const precision = Math.min(room, whole + fraction + spare + 1);
   const wide: Numeric = { kind: 'numeric', precision, scale: Math.min(precision - 1, fraction + spare) };
   const parsed = toNumeric?.(text, power, wide) ?? tryCast(shifted(casts, text, power), wide);
   const product = parsed + times(casts, factor);
@@ -125,7 +127,7 @@ function rangeBefore(factor: bigint, type: ColumnType, wide: Numeric): string[] 
     .map((units) => plainDecimal(`${units}e-${wide.scale}`) ?? '0');
 }
 
-/** Each warehouse takes other spellings, so the text is rewritten in the one that all take. */
+/** Each warehouse takes other spellings, so the text gets seconds and an offset in the one that all take. */
 function toTime(casts: LenientCasts, text: string, type: ColumnType): string {
   const { matches, tryCast, extract, wallClock, inUtc = String } = casts;
   const written = extract(text, '[-0-9]+[T ]?[0-9:]*[.]?[0-9]{0,6}');
@@ -133,11 +135,6 @@ function toTime(casts: LenientCasts, text: string, type: ColumnType): string {
   const zone = without(text, '[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]?[0-9:.]*|[^-+0-9]');
   const zoneText = `substring(${zone} || '+00', 1, 3) || ':'\n    || substring(substring(${zone}, 4) || '00', 1, 2)`;
   const instant = tryCast(`${whole}\n    || ${zoneText}`, { kind: 'timestamptz' });
-  if (type.kind === 'timestamptz') {
-    return caseOf([[matches(text, padded(`${dateShape}(${clock}(${offset})?)?`)), inUtc(instant)]]);
-  }
-  return caseOf([
-    [matches(text, padded(`${dateShape}(${clock})?`)), tryCast(whole, type)],
-    [matches(text, padded(dateShape + clock + offset)), wallClock(instant)],
-  ]);
+  const value = type.kind === 'timestamptz' ? inUtc(instant) : wallClock(instant);
+  return caseOf([[matches(text, padded(`${dateShape}(${clock}(${offset})?)?`)), value]]);
 }

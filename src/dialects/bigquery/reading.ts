@@ -6,6 +6,15 @@ import { syntax } from './syntax.js';
 const matches = (text: string, pattern: string): string =>
   `regexp_contains(${text}, ${escapedPattern(`^${pattern}$`)})`;
 
+/** A generated array has a limit: a million items in BigQuery, and 16,000 in ZetaSQL. */
+function series(count: number): string {
+  if (count <= 1000) return `select n from unnest(generate_array(0, ${count - 1})) as n`;
+  return `select high + low as n
+from unnest(generate_array(0, ${count - 1}, 1000)) as high
+cross join unnest(generate_array(0, 999)) as low
+where high + low < ${count}`;
+}
+
 export const reading: Reading = {
   coercesLiterals: false,
   matches,
@@ -24,5 +33,5 @@ export const reading: Reading = {
     wallClock: (instant) => `datetime(${instant}, 'UTC')`,
     ignoresDigits: true,
   }),
-  series: (count) => `select n from unnest(generate_array(0, ${count - 1})) as n`,
+  series,
 };

@@ -21,7 +21,7 @@ export const profiling: Profiling = {
   ],
   // hash(null) is not null.
   valueBits: (value) =>
-    `bitor_agg(case when ${value} is not null then bitshiftleft(1, bitand(hash(${value}), 2147483647) % 63) end)`,
+    `bitor_agg(case when ${value} is not null then bitshiftleft(1, abs(hash(${value})) % 63) end)`,
   looseNumber: (text) => `try_cast(${text} as double)`,
   limits: { selectItems: 1600, groupingSets: 100 },
 };

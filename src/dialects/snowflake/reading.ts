@@ -14,9 +14,9 @@ export const reading: Reading = {
   matches,
   // JSON kept as text becomes a variant that holds one string, and is parsed then.
   field: (column, path) => {
-    const variant = `cast(${column} as variant)`;
+    const variant = `to_variant(${column})`;
     const document = `coalesce(try_parse_json(as_varchar(${variant})), ${variant})`;
-    return syntax.asText(path.reduce((parent, key) => `get(${parent}, ${syntax.string(key)})`, document));
+    return syntax.asText(document + path.map((key) => `[${syntax.string(key)}]`).join(''));
   },
   parse: lenientParse({
     syntax,

@@ -1,5 +1,5 @@
 import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
-import { scientific, syntax, wallClockFormat } from './syntax.js';
+import { scientific, syntax, wallClockText } from './syntax.js';
 
 const numberText = (value: string, type?: StoredType) =>
   withoutTrailingZeros(syntax.asText(value, type?.type));
@@ -26,7 +26,7 @@ function canonical(value: string, stored: StoredType): string {
     case 'timestamp': {
       const utc = stored.type.kind === 'timestamptz' ? `convert_timezone('UTC', ${value})` : value;
       // Six digits as on other warehouses, and nine only where the last three count.
-      return `regexp_replace(to_varchar(${utc}, '${wallClockFormat}'), '000$', '')`;
+      return `regexp_replace(${wallClockText(utc)}, '000$', '')`;
     }
     default:
       return otherText(value, stored);

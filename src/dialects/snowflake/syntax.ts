@@ -14,6 +14,9 @@ const cast = (value: string) => `cast(${value} as varchar)`;
 
 export const wallClockFormat = 'YYYY-MM-DD HH24:MI:SS.FF9';
 
+export const wallClockText = (value: string): string =>
+  `to_varchar(cast(${value} as timestamp_ntz), '${wallClockFormat}')`;
+
 export const scientific = (value: string, digits: number): string =>
   `trim(to_varchar(${value}, '0.${'0'.repeat(digits - 1)}EE'))`;
 
@@ -27,7 +30,7 @@ function doubleText(value: string): string {
 function asText(value: string, type?: ColumnType): string {
   if (type?.kind === 'double') return doubleText(value);
   if (type?.kind === 'date') return `to_varchar(${value}, 'YYYY-MM-DD')`;
-  if (type?.kind === 'timestamp') return `rtrim(rtrim(to_varchar(${value}, '${wallClockFormat}'), '0'), '.')`;
+  if (type?.kind === 'timestamp') return `regexp_replace(${wallClockText(value)}, '[.]?0+$', '')`;
   return cast(value);
 }
 

@@ -2,7 +2,8 @@ import { standardTime, type Time } from '../time.js';
 
 export const time: Time = {
   // convert_timezone would take a column with no zone to be in the session's. The epoch takes it as UTC.
-  utc: (column) => `to_timestamp_ntz(date_part(epoch_microsecond, ${column}), 6)`,
+  // A date has no epoch in microseconds, until adding no time makes a timestamp of it.
+  utc: (column) => `to_timestamp_ntz(date_part(epoch_microsecond, dateadd(hour, 0, ${column})), 6)`,
   inZone: (utc, zone) => `convert_timezone('UTC', '${zone}', ${utc})`,
   truncate: standardTime.truncate,
   now: 'sysdate()',

@@ -18,6 +18,7 @@ where high + low < ${count}`;
 
 export const reading: Reading = {
   coercesLiterals: false,
+  productsGrow: true,
   matches,
   // JSON kept as text is cast to one string, which json_extract_scalar unwraps. It gives null for what is no JSON.
   field: (column, path) => {

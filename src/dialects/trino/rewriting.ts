@@ -2,7 +2,10 @@ import { isInteger } from '../../contract/column-type.js';
 import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
 import { syntax } from './syntax.js';
 
-const numberText = (value: string) => withoutTrailingZeros(syntax.asText(value));
+const floatText = (value: string) => syntax.asText(value, { kind: 'double' });
+
+const numberText = (value: string, type?: StoredType) =>
+  withoutTrailingZeros(type?.family === 'float' ? floatText(value) : syntax.asText(value));
 
 function canonical(value: string, { type, family }: StoredType): string {
   if (family === 'number') return numberText(value);
@@ -23,7 +26,7 @@ export const rewriting: Rewriting = {
     ['number', 'float', 'date', 'timestamp'].includes(family) ? value : syntax.asText(value, type),
   numberText,
   total: (value, { type, family }) => {
-    if (family === 'float') return `sum(cast(${value} as double))`;
+    if (family === 'float') return floatText(`sum(cast(${value} as double))`);
     return `sum(${isInteger(type) ? `cast(${value} as decimal(38,0))` : value})`;
   },
   canonical,

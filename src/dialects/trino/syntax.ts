@@ -12,10 +12,10 @@ const typeNames: Partial<Record<string, string>> = {
 
 const isBigint = (text: string) => typedValue({ kind: 'bigint' }, text) === text;
 
-/** A setting decides whether a bare 0.1 is a decimal or a double, and a bare whole number ends with bigint. */
+/** A setting decides whether a bare 0.1 is a decimal or a double, and a bare 60 counts as ten digits in a product. */
 function number(decimal: string, type: ColumnType): string {
   if (type.kind === 'double') return Number(decimal).toExponential();
-  return isBigint(decimal) ? decimal : `decimal '${decimal}'`;
+  return type.kind !== 'numeric' && isBigint(decimal) ? decimal : `decimal '${decimal}'`;
 }
 
 /** No literal is coerced, so its looks decide. Trino refuses a wrong guess, and the contract must then give the type. */
@@ -26,6 +26,8 @@ function looseLiteral(text: string): string {
 }
 
 function asText(value: string, type?: ColumnType): string {
+  // A cast writes 1.25 as 1.25E0.
+  if (type?.kind === 'double') return `nullif(format('%s', ${value}), 'null')`;
   const name = type?.kind === 'other' ? type.name : '';
   if (/^(array|map|row|json)\b/i.test(name)) return `json_format(cast(${value} as json))`;
   return /^(var)?binary$/i.test(name) ? `lower(to_hex(${value}))` : `cast(${value} as varchar)`;
