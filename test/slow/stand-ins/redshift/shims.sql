@@ -1,0 +1,50 @@
+-- What Redshift has and Postgres lacks, or does otherwise. Each follows Redshift's documentation.
+create schema redshift;
+set search_path = redshift, pg_catalog, public;
+set standard_conforming_strings = off;
+set escape_string_warning = off;
+
+create function try_cast(value text, sample anyelement, type text) returns anyelement language plpgsql as $$
+begin
+  -- Redshift's cast to numeric refuses an exponent.
+  if type like 'numeric%' and value ~ '[eE]' then return null; end if;
+  execute format('select cast($1 as %s)', type) into sample using value;
+  return sample;
+exception when data_exception then
+  return null;
+end $$;
+
+create function regexp_replace(text, text, text) returns text
+  return pg_catalog.regexp_replace($1, $2, $3, 'g');
+create function regexp_substr(text, text) returns text strict
+  return coalesce(pg_catalog.regexp_substr($1, $2), '');
+
+create function dateadd(unit text, amount bigint, moment timestamp) returns timestamp
+  return moment + cast('1 ' || unit as interval) * amount;
+create function convert_timezone(source text, target text, moment timestamp) returns timestamp
+  return timezone(target, timezone(source, moment));
+create function getdate() returns timestamp return date_trunc('second', localtimestamp);
+
+create function fnv_hash(anyelement) returns bigint language sql as 'select hashtextextended($1::text, 0)';
+create function strtol(hex text, base integer) returns bigint
+  return cast(cast('x' || lpad(hex, 16, '0') as bit(64)) as bigint);
+create function with_collation(value text, name text) returns text return value;
+
+create domain super as jsonb;
+create function json_typeof(jsonb) returns text return jsonb_typeof($1);
+create function json_serialize(jsonb) returns text return cast($1 as text);
+create function json_extract_path_text(document text, a text, b text, null_if_invalid boolean)
+returns text language plpgsql strict as $$
+begin
+  return coalesce(cast(document as jsonb) #>> array[a, b], '');
+exception when data_exception then
+  return null;
+end $$;
+
+-- What Redshift refuses, and Postgres would take.
+create function substr(text, integer, integer) returns text language plpgsql as
+  $$ begin raise 'SUBSTR runs only on the leader node'; end $$;
+create function boolean_text(boolean) returns varchar language plpgsql as
+  $$ begin raise 'cannot cast type boolean to character varying'; end $$;
+update pg_cast set castfunc = cast('boolean_text' as regproc)
+where castsource = cast('boolean' as regtype) and casttarget = cast('varchar' as regtype);

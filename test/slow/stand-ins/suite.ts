@@ -1,0 +1,30 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { commands, loadFixtures, readerOn } from '../../dialects/cloud/commands.js';
+import { dialectSuite } from '../../dialects/suite/index.js';
+import { duckdb } from '../../support/engines.js';
+
+/** Gives a function that runs a command on the fixtures. Snowflake's names come back in upper case. */
+function loaded(engine) {
+  const fixtures = loadFixtures(engine);
+  return async (command) =>
+    JSON.parse(
+      JSON.stringify(
+        await command(readerOn(engine.dialect, fixtures.database), fixtures.tables),
+      ).toLowerCase(),
+    );
+}
+
+/** The dialect suite, and the commands against DuckDB. `cannot` gives, by a test's name, why the engine fails it. */
+export function standInSuite(engine) {
+  beforeEach(({ task, skip }) => {
+    const reason = engine.cannot?.[task.name];
+    if (reason) skip(reason);
+  });
+  dialectSuite(engine);
+  describe('as on DuckDB', () => {
+    const [ours, reference] = [loaded(engine), loaded(duckdb)];
+    test.each(Object.entries(commands))('%s', async (_, command) => {
+      expect(await ours(command)).toEqual(await reference(command));
+    });
+  });
+}
