@@ -57,11 +57,10 @@ inEachMode('the example under dbt-spark', (spark) => {
   });
 
   test('a fault fails the tests that it fails on DuckDB', async () => {
-    const faulty = await twinProjects(
-      spark,
-      `update raw.orders set amount_text = '12,50', status = 'on_hold' where partition_key = '2026-05-05';
+    const faulty = await twinProjects(spark, {
+      sql: `update raw.orders set amount_text = '12,50', status = 'on_hold' where partition_key = '2026-05-05';
        delete from raw.partition_metadata where partition_key = '2025-11-15'`,
-    );
+    });
     await faulty.onSpark.erawise('generate', '--adapter', 'spark');
     const built = await dbtResults(faulty.onSpark, 'build');
     expect(troubles(built), built.output).toEqual([

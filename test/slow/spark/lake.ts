@@ -19,7 +19,7 @@ export const fewOrders = orders.sql.replace(
 export const newSchema = () => `lake_${randomUUID().slice(0, 8)}`;
 
 /** Copies a DuckDB database's `raw` tables into a new schema of Spark, and returns its name. */
-export async function lakeOf(database, spark) {
+async function lakeOf(database, spark) {
   const [schema, { dir }] = [newSchema(), folder()];
   const days = await database.query(
     'select partition_key, count(columns(* exclude partition_key)) from raw.orders group by all',
@@ -46,5 +46,9 @@ export async function lakeOf(database, spark) {
 export async function twins(spark, { sql = '', dir = undefined } = {}) {
   const database = await duckdb.open(dir);
   await database.query(fewOrders + sql);
-  return { database, schema: await lakeOf(database, spark) };
+  const schema = await lakeOf(database, spark);
+  // Spark lists the columns in the order in which it met them.
+  const columns = (await spark.query(`show columns in ${schema}.orders`)).map((row) => row.col_name);
+  await database.query(`create or replace table raw.orders as select ${columns} from raw.orders`);
+  return { database, schema };
 }

@@ -5,18 +5,20 @@ import { newSchema, twins } from './lake.js';
 
 const profile = (output) => stringify({ shop: { target: 'dev', outputs: { dev: output } } });
 
-/** The example twice, on the same rows. `sql` changes them first. Each project has `query`. */
-export async function twinProjects(spark, sql?) {
+/** The example twice, on the same rows. `sql` changes them first, and `sources` names further raw tables. */
+export async function twinProjects(spark, { sql = '', sources = [] } = {}) {
   const [onDuckdb, onSpark] = [exampleProject('.venv'), exampleProject(inject('spark').venv)];
   const { database, schema: raw } = await twins(spark, { sql, dir: onDuckdb.dir });
-  onDuckdb.write({ 'profiles.yml': profile(database.output) });
+  const properties = parse(onDuckdb.read('models/sources.yml'));
+  const [source] = properties.sources;
+  source.tables.push(...sources.map((name) => ({ name })));
+  onDuckdb.write({ 'profiles.yml': profile(database.output), 'models/sources.yml': stringify(properties) });
 
   const schema = newSchema();
-  const sources = parse(onSpark.read('models/sources.yml'));
-  sources.sources[0].schema = raw;
+  source.schema = raw;
   onSpark.write({
     'profiles.yml': profile({ ...spark.output, schema }),
-    'models/sources.yml': stringify(sources),
+    'models/sources.yml': stringify(properties),
     // dbt-spark has no delete+insert.
     'models/marts/fct_orders.sql': onSpark
       .read('models/marts/fct_orders.sql')
