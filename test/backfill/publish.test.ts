@@ -57,7 +57,8 @@ onEachEngine('a backfill', (engine) => {
   });
 
   test('records the commit that it was planned at', async () => {
-    const git = (...args) => project.run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args);
+    const git = (...args) =>
+      project.run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args);
     await git('init');
     await git('commit', '--allow-empty', '-m', 'Start');
     const commit = (await git('rev-parse', 'HEAD')).stdout.trim();

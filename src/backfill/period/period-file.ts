@@ -49,7 +49,7 @@ export interface Period extends Readonly<Omit<z.output<typeof periodYaml>, 'form
   readonly partitions: Fingerprints;
 }
 
-export function parsePeriod(file: string, text: string): Period {
+function parsePeriod(file: string, text: string): Period {
   const period = parseYamlAs(periodYaml, file, text);
   const partitions = Object.entries(period.partitions).map(([name, [rows, whole, ...digests]]) => {
     const columns = Object.fromEntries(period.columns.map((column, index) => [column, digests[index] ?? '']));
