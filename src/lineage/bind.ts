@@ -193,8 +193,10 @@ function bindTable({ table, columns }: From, block: Block): Relation {
       return renamed(context.external(table), columns);
     case 'query':
       return renamed(bindQuery(table.query, { ...context, outer: scope }), columns);
-    case 'function':
-      return read(table.args, block);
+    case 'function': {
+      const made = read(table.args, block);
+      return columns.length > 0 ? listedRelation(made.fields()) : made;
+    }
     case 'pivot': {
       const inside = { ...block, scope: new Scope(context.outer) };
       for (const from of table.from) bindFrom(from, inside);

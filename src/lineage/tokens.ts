@@ -34,6 +34,29 @@ export const codeTokens = (sql: string, grammar: Grammar): Token[] =>
 
 export const depthChange = ({ text }: Token): number => (text === '(' ? 1 : text === ')' ? -1 : 0);
 
+/** How deep parentheses and CASEs go. */
+export function nesting(sql: string, grammar: Grammar): number {
+  let [depth, deepest] = [0, 0];
+  for (const token of tokens(sql, grammar)) {
+    depth += token.text === 'case' ? 1 : token.text === 'end' ? -1 : depthChange(token);
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
+}
+
+/** The most terms that `||`, `+`, AND or OR join in one expression. */
+export function longestChain(sql: string, grammar: Grammar): number {
+  const outer: number[] = [];
+  let [terms, longest] = [1, 1];
+  for (const { text } of tokens(sql.replaceAll('||', '+'), grammar)) {
+    if (text === '(') outer.push(terms);
+    if (/^([(,]|when|then|where|from)$/.test(text)) terms = 1;
+    else if (text === ')') terms = outer.pop() ?? 1;
+    else if (/^(\+|and|or)$/.test(text)) longest = Math.max(longest, ++terms);
+  }
+  return longest;
+}
+
 /** The offset of the ELSE of the CASE at `at`. A function such as IF has none, and stands for its own. */
 export function elseOffset(sql: string, grammar: Grammar, at: number): number {
   let depth = 0;

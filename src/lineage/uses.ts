@@ -103,14 +103,6 @@ export async function usesOf(lineage: Lineage, node: ManifestNode, column: strin
   });
 }
 
-/** The `*`s of a loaded model that would hand on a column added to `node`. */
-export function starsOver(lineage: Lineage, model: ManifestNode, node: ManifestNode) {
-  const analysis = lineage.analysis(model);
-  return analysis?.kind === 'analysed'
-    ? analysis.stars.filter(({ relation }) => relation.starred.has(node))
-    : [];
-}
-
 /** How many macro calls hide their SQL, because the model is read from its Jinja. */
 export function unseenMacroCalls(lineage: Lineage, model: ManifestNode): number {
   const count = (parts: readonly Part[]): number =>

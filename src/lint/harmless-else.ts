@@ -74,3 +74,14 @@ export function isClosed(site: CaseSite, evidence: Evidence): boolean {
     closed.byFilter || (test?.literals.every(({ value }) => isAmong(value, texts)) ?? false);
   return namesNoOther && (!left.has(null) || left.size === 1);
 }
+
+const identifierName = /(id|(^|_)(number|num|no|key|email|address|name))$/;
+
+/** A list of ids or names picks out a few things, and the ELSE is true of every other one, a new one too. */
+export const listsExceptions = ({ place, field, facts, test }: CaseSite): boolean =>
+  !facts.category &&
+  identifierName.test(field.name) &&
+  !/(type|status|category|kind|plan|stage|state|tier|group|event|function|test)_(id|name)$|(paid|valid)$/.test(
+    field.name,
+  ) &&
+  (test?.literals.length ?? 0) > place.expr.branches.length;

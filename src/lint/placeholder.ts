@@ -1,7 +1,7 @@
 // A placeholder is a default that claims nothing: a reader sees that the value was not there.
 import type { Literal } from '../lineage/syntax.js';
 
-/** Words of ignorance and of negation, without accents. */
+/** Words of ignorance, of doubt and of negation, without accents. */
 const known = [
   // English
   `unknown unk other others missing none null nil na nan no not non never nothing nobody neither without empty blank
@@ -10,6 +10,8 @@ const known = [
   un(matched|recogni[sz]ed|expected|reported|recorded|named|labell?ed|rated|tested|handled|supported|allocated|clear)
   un(tagged|segmented|grouped|scored|answered|disclosed|stated|listed|titled|ranked|graded|decided|sure|sorted)
   indeterminate`,
+  // English for "someone should look at this"
+  `check review needs? todo fix(me)? verify investigate classify`,
   // French
   `inconnue?s? autres? aucune?s? sans pas manquante?s? indeterminee?s? indefinie?s? indisponibles? vide divers nc nr n/c`,
   // Spanish and Portuguese

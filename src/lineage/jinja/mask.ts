@@ -20,6 +20,7 @@ const standIns = {
   cte: `${placeholder} as(select 1)`,
   ctes: `${placeholder} as(select 1),`,
   withCtes: `with ${placeholder} as(select 1),`,
+  list: `(${placeholder})`,
   window: `${placeholder}()`,
   branch: `when ${placeholder} then ${placeholder}`,
 };
@@ -161,6 +162,7 @@ function guess({ code }: Output, { seen, next, endsLine, amongCtes }: Surroundin
     return standIns.branch;
   }
   if (endsOperand(previous)) return standIns.nothing;
+  if (before === 'in') return standIns.list;
   if (!/^(select|distinct|,)$/.test(before)) return standIns.name;
   return starOf(code) ?? (endsLine && startsItem(next) ? standIns.items : standIns.name);
 }

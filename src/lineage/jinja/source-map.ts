@@ -93,8 +93,10 @@ function bestMatch(start: State, end: State, sql: string, depthAt: readonly numb
         const step = { state, from: position, score: before.score + length, before };
         if (!arrivals.get(position + length)?.push(step)) arrivals.set(position + length, [step]);
       } else if (state.output) {
-        if ((tags.get(state)?.score ?? -1) >= before.score) return;
-        const step = { state, from: position, score: before.score, before };
+        // Only after text, or a loop of tags would raise its score without end.
+        const score = before.score + (before.state.output ? 0 : echo(state.output, sql, position));
+        if ((tags.get(state)?.score ?? -1) >= score) return;
+        const step = { state, from: position, score, before };
         tags.set(state, step);
         leave(step);
       } else if (state === end && position === sql.length) best = before;
@@ -110,6 +112,13 @@ function bestMatch(start: State, end: State, sql: string, depthAt: readonly numb
   const steps: Step[] = [];
   for (let step = best; step; step = step.before) steps.push(step);
   return best && steps.reverse();
+}
+
+/** Less than one character of text, to break ties: how soon a macro's first string shows in the SQL. */
+function echo({ code }: Output, sql: string, position: number): number {
+  const argument = /['"]([\w.]+)/.exec(code)?.[1];
+  const index = argument === undefined ? -1 : sql.slice(position, position + 200).indexOf(argument);
+  return index < 0 ? 0 : 1 / (index + 2);
 }
 
 /** The offset of the visible character that has `count` others between `from` and itself. */

@@ -25,6 +25,11 @@ export interface ParseOptions {
   readonly viaJson: boolean;
 }
 
+/** Of parentheses and CASEs. */
+export const maxNesting = 60;
+/** A subquery costs the parser two levels, and an operator inside it one more. */
+const recursionLimit = maxNesting * 3;
+
 type Statements = readonly { readonly Query?: AstQuery }[];
 
 export function parseSql(
@@ -63,7 +68,9 @@ export function parseSql(
 function attempt(sql: string, name: string, viaJson: boolean): Statements | string {
   const dialect = dialectFromString(name);
   try {
-    const tree: unknown = viaJson ? JSON.parse(Parser.parseToJson(sql, dialect)) : Parser.parse(sql, dialect);
+    const tree: unknown = viaJson
+      ? JSON.parse(Parser.parseToJson(sql, dialect))
+      : new Parser(dialect).withRecursionLimit(recursionLimit).parse(sql);
     return tree as Statements;
   } catch (cause) {
     const [, complaint] = /^sql parser error: (.*)/s.exec(messageOf(cause)) ?? [];

@@ -2,10 +2,11 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../../diagnostics/files.js';
+import { longestChain } from '../tokens.js';
 import type { Reply } from './parse.worker.js';
 import type { Parsed, ParseJob } from './read-model.js';
 
-export const parseLimits = { characters: 2_000_000, seconds: 20, heapMegabytes: 1024 };
+export const parseLimits = { characters: 2_000_000, chain: 1400, seconds: 20, heapMegabytes: 1024 };
 
 const maxThreads = 6;
 /** Less than this is parsed before another thread would have started. */
@@ -48,7 +49,8 @@ export async function parseAll<Key>(jobs: ReadonlyMap<Key, ParseJob>): Promise<M
         const reply = replies[index];
         if (reply === undefined) queue.push([key, job]);
         else if (reply !== 'trapped') results.set(key, reply);
-        else if (!job.viaJson) queue.push([key, { ...job, viaJson: true }]);
+        else if (!job.viaJson && longestChain(job.text, job.grammar) <= parseLimits.chain)
+          queue.push([key, { ...job, viaJson: true }]);
         else
           results.set(key, { reason: 'it chains more operators, or nests deeper, than the parser can hold' });
       });

@@ -2,8 +2,9 @@
 import { choosePath, mask, otherStandIns, type Path, relationsOf } from '../jinja/mask.js';
 import { outline, type Span } from '../jinja/template.js';
 import type { Query } from '../syntax.js';
+import { nesting } from '../tokens.js';
 import { mayHoldSite } from '../site-words.js';
-import { type Failure, type ParseOptions, parseSql } from './parser.js';
+import { type Failure, maxNesting, type ParseOptions, parseSql } from './parser.js';
 import { respell, skipBrackets } from './repair.js';
 
 export interface ParseJob extends ParseOptions {
@@ -65,6 +66,10 @@ function readPath(job: ParseJob, path: Path): Reading | Failure {
   const parse = (sql: string) => parseSql(sql, job, refsAt);
   let sql = mask(job.text, path, job.grammar);
   let result = parse(sql);
+  // At its depth limit the parser tries another reading of the SQL, and complains of that.
+  if ('reason' in result && nesting(sql, job.grammar) > maxNesting) {
+    return { reason: `it nests parentheses and CASEs over the limit of ${maxNesting} deep` };
+  }
   let isPartial = false;
   for (let retries = 0; 'reason' in result && result.at !== undefined && retries < maxRetries; retries++) {
     const stuckAt = result.at;

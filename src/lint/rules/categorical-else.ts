@@ -1,5 +1,12 @@
 import type { Evidence } from '../evidence.js';
-import { claimsNothing, isFlag, isClosed, isSentinelCode, isSortRank } from '../harmless-else.js';
+import {
+  claimsNothing,
+  isFlag,
+  isClosed,
+  isSentinelCode,
+  isSortRank,
+  listsExceptions,
+} from '../harmless-else.js';
 import type { Report, Rule } from '../rule.js';
 import { type CaseSite, isInAggregate, unmatchedValues } from '../sites.js';
 import { gapRepair, gapText, subjectOf, valuesText, valueText } from '../wording.js';
@@ -14,7 +21,7 @@ export const categoricalElse: Rule = {
   fires: [
     'An error: every condition tests one declared column, against literals or for null, and the ELSE is a string or, with two branches or more, anything but null or that column.',
     'A warning: the same with a placeholder for its ELSE, unless some era did not record the column.',
-    'A warning: the column is not declared, the ELSE is a string and the conditions hold two strings or more. With a placeholder, or only LIKE patterns, it is a note.',
+    'A warning: the column is not declared, the ELSE is a string and the conditions hold two strings or more. With a placeholder, with only LIKE patterns, or with a list of ids or names, it is a note.',
     'A note: a sort rank that puts the rest at one end, or a number for every accepted value and 0, -1 or nines for the rest.',
     'A note: no new value can arrive, because a WHERE lists the values or, for an undeclared column, literals upstream build them.',
   ],
@@ -44,7 +51,8 @@ export function judgeElse(site: CaseSite, evidence: Evidence): Report | undefine
   const isPlaceholder = isString && evidence.isPlaceholder(otherwise, category?.values);
   const isMild = isPlaceholder && !unrecorded;
   const isHarmless =
-    !unrecorded && (isSortRank(site) || isSentinelCode(site, evidence) || isClosed(site, evidence));
+    !unrecorded &&
+    (isSortRank(site) || listsExceptions(site) || isSentinelCode(site, evidence) || isClosed(site, evidence));
   const answer = valueText(otherwise);
   const report = { at: place.expr.at, onElse: true, subject: subjectOf(site, `else ${answer}`) };
   const gap = unrecorded ? ` ${gapText(unrecorded)}, and those rows get it too.` : '';
