@@ -119,7 +119,7 @@ export function chart({ id, kind, label, steps, tracks, legend }: Chart): Html {
     ({ name, drawing, legend: own, isSteady }) =>
       markup`<div class="row ${isSteady && 'steady'}"><div class="name" title="${name}">${name}</div><div><div class="track">${drawing}</div>${own}</div></div>\n`,
   );
-  return markup`<figure class="${kind} ${tracks.length > 30 && 'dense'}">
+  return markup`<figure class="${kind} ${tracks.length > 30 && 'dense'} ${steps.length > 1000 && 'long'}">
 <div class="bar">${legend}${controls(id, steps, tracks)}</div>
 <div class="chart" tabindex="0" role="application" aria-roledescription="chart" aria-label="${label}" aria-describedby="${id}-readout"><div class="sheet">${header(steps)}${rows}${boundaries(steps)}</div></div>
 <figcaption id="${id}-readout" aria-live="polite">Point at the chart, or tab to it and use the arrow keys. Shift with ← or → goes to the next change.</figcaption>

@@ -1,11 +1,11 @@
 // Null rate, columns by time. What was not recorded has a pattern and no colour, so nobody takes it for missing.
 import type { ReadColumn } from '../observe/drift/evidence.js';
 import type { Examination } from '../observe/drift/investigate.js';
-import { lengthOf } from '../observe/statistics.js';
+import { lengthOf, sum } from '../observe/statistics.js';
 import { chart, drawing, key, placed, runsBy, runsIn, type Track } from './chart.js';
 import { findingId } from './findings.js';
 import { type Html, markup } from './html.js';
-import { statesOf, type Step } from './series.js';
+import { hasRows, statesOf, type Step } from './series.js';
 
 /** From light to dark in one hue. None and all have shades of their own, since they mean something else. */
 const shades = [
@@ -63,6 +63,15 @@ export function marks(
   return [...known, ...found];
 }
 
+/** Whether every era records it, and no partition's null rate is further from the rest than chance puts it. */
+function isSteady(steps: readonly Step[], { missing, unparseable, unrecorded, unknown }: States): boolean {
+  const rate = sum(missing.counts) / sum(steps.map(({ rows }) => rows));
+  const isUsual = ({ rows }: Step, at: number) =>
+    Math.abs((missing.counts[at] ?? 0) - rows * rate) <=
+    0.02 * rows + 5 * Math.sqrt(rows * rate * (1 - rate)) + 2;
+  return ![unparseable, unrecorded, unknown].some(hasRows) && steps.every(isUsual);
+}
+
 function trackOf(examination: Examination, steps: readonly Step[], read: ReadColumn): Track {
   const states = statesOf(examination.evidence, steps, read);
   const looks = looksOf(steps, states);
@@ -74,15 +83,11 @@ function trackOf(examination: Examination, steps: readonly Step[], read: ReadCol
     return own.length > 0 && markup`<path class="shade-${index + 1}" d="${path}"/>`;
   });
   const outlines = marks(examination, steps, read.column.name);
-  const used = [...new Set(looks)];
-  const levels = used.map((look) => Number(look.split('-')[1]));
   return {
     name: read.column.name,
     drawing: [drawing(steps, 1, paths), patterns(steps, looks), outlines],
     series: Object.values(states),
-    isSteady:
-      outlines.length === 0 &&
-      (used.length === 1 || (Math.max(...levels) - Math.min(...levels) <= 1 && !used.includes('shade-5'))),
+    isSteady: outlines.length === 0 && isSteady(steps, states),
   };
 }
 

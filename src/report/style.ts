@@ -62,7 +62,7 @@ figure.mix { --track: 64px; }
 figure:has([value="4"]:checked) { --zoom: 4; }
 figure:has([value="16"]:checked) { --zoom: 16; }
 figure:has([type="checkbox"]:checked) .steady { display: none; }
-figcaption { min-height: 30px; padding: 5px 10px; background: var(--wash); font-size: 13px; font-variant-numeric: tabular-nums; }
+figcaption { position: sticky; bottom: 0; z-index: 6; margin-top: 4px; min-height: 30px; padding: 5px 10px; background: var(--wash); font-size: 13px; font-variant-numeric: tabular-nums; }
 .bar { margin-bottom: 6px; font-size: 12.5px; }
 .controls { display: flex; gap: 20px; white-space: nowrap; }
 .controls input { margin: 0 0 0 6px; vertical-align: -2px; }
@@ -70,18 +70,19 @@ figcaption { min-height: 30px; padding: 5px 10px; background: var(--wash); font-
 .legend i { display: inline-block; width: 16px; height: 12px; margin-right: 5px; vertical-align: -1px; box-shadow: 0 0 0 1px #0003; }
 .legend .apart { margin-left: 12px; }
 .row .legend { position: sticky; left: var(--label); z-index: 2; width: fit-content; max-width: 70vw; margin: 3px 0 8px; padding-left: 1px; background: #fff; }
-.chart { max-height: 78vh; overflow: auto; scroll-padding: 48px 24px 8px calc(var(--label) + 24px); }
+.chart { max-height: 78vh; overflow: auto; scroll-padding: 48px 24px 40px calc(var(--label) + 24px); }
 .sheet { position: relative; width: calc(var(--label) + (100% - var(--label)) * var(--zoom)); padding-right: 4px; }
 .head, .row { display: grid; grid-template-columns: var(--label) minmax(0, 1fr); padding-bottom: 2px; }
 .head { position: sticky; top: 0; z-index: 5; background: #fff; }
-.name { position: sticky; left: 0; z-index: 4; padding-right: 10px; overflow: hidden; background: #fff;
+.name { position: sticky; left: 0; z-index: 4; padding-right: 10px; overflow: hidden; background: #fff; box-shadow: 0 2px #fff;
   text-overflow: ellipsis; white-space: nowrap; font: 12.5px/min(22px, var(--track)) ui-monospace, monospace; }
+.row:nth-last-child(2) { padding-bottom: 4px; }
 .axis, .eras, .track { position: relative; height: 18px; }
 .axis { display: none; overflow: hidden; }
 figure:not(:has([value="4"]:checked, [value="16"]:checked)) .zoom-1, figure:has([value="4"]:checked) .zoom-4,
 figure:has([value="16"]:checked) .zoom-16 { display: block; }
 .axis span { position: absolute; padding-left: 4px; border-left: 1px solid var(--soft); color: var(--soft); font-size: 11.5px; white-space: nowrap; }
-.eras b { position: absolute; overflow: hidden; background-color: #3b4658; box-shadow: inset 1px 0 #fff; color: #fff;
+.eras b { position: absolute; height: 100%; overflow: hidden; background-color: #3b4658; box-shadow: inset 1px 0 #fff; color: #fff;
   font-size: 11.5px; line-height: 18px; text-indent: 6px; white-space: nowrap; container-type: inline-size; }
 @container (max-width: 40px) { .eras b span { display: none; } }
 .eras b:nth-child(even) { background-color: #626e82; }
@@ -92,6 +93,7 @@ figure:has([value="16"]:checked) .zoom-16 { display: block; }
 .track svg { width: 100%; shape-rendering: crispEdges; }
 path { fill: var(--paint); vector-effect: non-scaling-stroke; }
 .mix path { stroke: #fff; stroke-width: 0.5; shape-rendering: auto; }
+.mix.long path { stroke: none; }
 path.shade-4, path.shade-5 { stroke: var(--paint); stroke-width: 1; }
 .legend [class^="shade"], .legend [class^="value"] { background: var(--paint); }
 .shade-0 { --paint: #dfeaf2; } .shade-1 { --paint: #fbd59c; } .shade-2 { --paint: #f5a54f; }

@@ -207,11 +207,17 @@ onEachEngine('drift', (engine) => {
   });
 
   describe('in values', () => {
-    test.each(["it's", '</script>', '{{ x }}', 'NO', 'a: b # c'])('%s stays text', async (value) => {
-      const drift = await accepted(byStarts, set(`channel = ${engine.dialect.string(value)}`, 'id = 7001'), [
-        'new_value channel 2020-01-08',
-      ]);
-      expect(cells(drift, 'channel')[0].values).toEqual(['web', 'app', 'shop', value]);
+    test('each stays the text that it was', async () => {
+      const values = ["it's", '</script>', '{{ x }}', 'NO', 'a: b # c'];
+      const change = values.map((value, day) =>
+        set(`channel = ${engine.dialect.string(value)}`, `id = ${day}001`),
+      );
+      const drift = await accepted(
+        byStarts,
+        change.join(''),
+        values.map((_, day) => `new_value channel 2020-01-0${day + 1}`),
+      );
+      expect(cells(drift, 'channel')[0].values).toEqual(['web', 'app', 'shop', ...values]);
     });
 
     test('another spelling is mapped, and a placeholder is missing', async () => {
@@ -248,6 +254,49 @@ onEachEngine('drift', (engine) => {
         'more_nulls user_name 2020-02-10',
       ]);
       expect(drift.findings[0]).toMatchObject({ rows: 600, edit: { effect: 'loosens' } });
+    });
+  });
+
+  describe('in figures', () => {
+    const bounded = byStarts.replace(
+      'price: {type: bigint}',
+      'price: {type: bigint, mean: {min: 100, max: 200}}',
+    );
+
+    test('a mean that has moved for good gets new bounds', async () => {
+      const drift = await accepted(bounded, set('price = price * 2'), ['mean_shift price 2020-02-10']);
+      expect(cells(drift, 'price')).toMatchObject([{ mean: { min: '100', max: '390' } }]);
+    });
+
+    test('an outlier is damage', async () => {
+      const drift = await accepted(bounded, set('price = 9999999', 'id = 7001'), [
+        'mean_shift price 2020-01-08',
+      ]);
+      expect(drift.findings[0]).toMatchObject({
+        cause: expect.stringContaining('outliers'),
+        edit: { effect: 'acknowledges' },
+      });
+    });
+
+    test('a retired column that is filled again opens an era', async () => {
+      const contract = eventsContract('eras:\n  - id: 1\n  - {id: 2, starts: 2020-01-21}').replace(
+        'note: {type',
+        'note: {until: 1, type',
+      );
+      const drift = await accepted(contract, set('note = null', `d >= '2020-01-21' and not ${late}`), [
+        'new_era 2020-02-10',
+        'column_resumed note 2020-02-10',
+      ]);
+      expect(cells(drift, 'note').map(Boolean)).toEqual([true, false, true]);
+    });
+
+    test('a dual write that stops opens an era', async () => {
+      const contract = byStarts.replace('user_name: {type', 'user_name: {dual_write: login, type');
+      const drift = await accepted(contract, add('login text') + set('login = user_name', `not ${late}`), [
+        'new_era 2020-02-10',
+        'twins_differ user_name 2020-02-10',
+      ]);
+      expect(cells(drift, 'user_name').map((cell) => cell.dual_write)).toEqual(['login', undefined]);
     });
   });
 
@@ -303,7 +352,7 @@ columns: {id: {type: bigint}, channel: {type: text, values: [web, app, shop]}}
     ]);
   });
 
-  test('a table of 1,000 columns', async () => {
+  test.runIf(engine.name === 'postgres')('a table too wide for one query', async () => {
     const names = Array.from({ length: 1000 }, (_, index) => `c${index}`);
     const contract = `# Wide.\nformat: 1\nname: t\nrelation: raw.wide\npartition: d\neras: [1]\ncolumns:\n${names.map((name) => `  ${name}: {required: true}\n`).join('')}`;
     const change = `create table raw.wide as select d, ${names.map((name) => `v as ${name}`).join(', ')} from raw.events where id in (1, 1001);

@@ -113,14 +113,18 @@ export function driftText({ tables, isUpdate, log }: DriftResult): string {
   );
 }
 
-/** Each edit that makes a test pass with the data no better than it was. */
+/** Each edit that makes a test pass with the data no better than it was, or that changes numbers on a guess. */
 export const concessions = ({ contract: { grid }, findings }: Examination): Problem[] =>
-  findings.flatMap(({ edit, message, extent, repair }) => {
-    if (!edit || edit.effect === 'describes') return [];
+  findings.flatMap(({ kind, edit, message, extent, repair }) => {
+    if (!edit || (edit.effect === 'describes' && kind !== 'unit_change')) return [];
     const [at, what] = [
       { file: grid.at.file },
       printable(`${message.replace(/\.$/, '')}: ${extentText(extent)}.`),
     ];
+    if (edit.effect === 'describes') {
+      const help = 'Confirm the unit with the producer before you generate.';
+      return { code: 'scale-guessed', at, message: `Values are now rescaled, on a guess. ${what}`, help };
+    }
     if (edit.effect === 'loosens') {
       return {
         code: 'contract-loosened',
