@@ -57,3 +57,4 @@ step('dbt build');
 // The example holds one model that is wrong on purpose.
 step('erawise lint', 1);
 await printBreakdown();
+step('erawise report');
