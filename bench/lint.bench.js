@@ -44,11 +44,11 @@ export default async function () {
     atMost: 0.5,
     detail: `${parsing.toFixed(1)} s`,
   });
-  await againstLinters();
+  await againstLinters(times.large / count);
 }
 
 /** The other linters get the compiled SQL, which spares them dbt, and run their default rules on every core. */
-async function againstLinters() {
+async function againstLinters(secondsPerModel) {
   const { cwd, compiled, lint } = project(100);
   mkdirSync(join(cwd, 'compiled'));
   compiled.forEach((sql, index) => writeFileSync(join(cwd, `compiled/model_${index}.sql`), `${sql}\n`));
@@ -65,6 +65,7 @@ async function againstLinters() {
     atLeast: 50,
     detail: `${sqlfluff.toFixed(1)} s`,
   });
+  figure('SQLFluff per model, against ours on the large project', sqlfluff / 100 / secondsPerModel);
   figure('sqruff on them, against ours', sqruff / ours, { detail: `${sqruff.toFixed(2)} s` });
   figure('node-sql-parser parsing them, against ours', parsing / ours, { detail: `${parsing.toFixed(2)} s` });
 }

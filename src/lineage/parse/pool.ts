@@ -71,14 +71,14 @@ function ask(jobs: readonly ParseJob[]): Promise<Reply[]> {
   const replies: Reply[] = [];
   return new Promise((resolve, reject) => {
     const finish = (fatal?: Reply) => {
-      clearTimeout(timer);
+      clearInterval(timer);
       worker.off('message', onReply).off('error', onError).unref();
       if (fatal) void worker.terminate();
       else idle.push(worker);
       resolve(fatal ? [...replies, fatal] : replies);
     };
     const onReply = (reply: Reply) => {
-      timer.refresh();
+      started = process.cpuUsage();
       if (reply === 'trapped') finish(reply);
       else if (replies.push(reply) === jobs.length) finish();
     };
@@ -86,9 +86,12 @@ function ask(jobs: readonly ParseJob[]): Promise<Reply[]> {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') reject(error);
       finish({ reason: `parsing it takes over ${parseLimits.heapMegabytes} MB` });
     };
-    const timer = setTimeout(() => {
+    // By CPU time, so that a busy machine changes no result.
+    let started = process.cpuUsage();
+    const timer = setInterval(() => {
+      if (process.cpuUsage(started).user < parseLimits.seconds * 1e6) return;
       finish({ reason: `parsing it takes over ${parseLimits.seconds} seconds` });
-    }, parseLimits.seconds * 1000);
+    }, 1000);
     worker.on('message', onReply).on('error', onError).postMessage(jobs);
   });
 }
