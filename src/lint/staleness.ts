@@ -1,9 +1,8 @@
 // Signs that the manifest is older than the project, so that a clean run would not mean much.
-import { join } from 'node:path';
-import { globSync } from 'tinyglobby';
 import type { Grid } from '../contract/grid.js';
 import { modelNames } from '../contract/names.js';
-import { type Project, shownPath } from '../dbt/project.js';
+import type { Project } from '../dbt/project.js';
+import { unlistedModels } from '../dbt/unlisted-models.js';
 import type { Problem } from '../diagnostics/problem.js';
 import { counted, listed } from '../diagnostics/words.js';
 import type { Lineage } from '../lineage/lineage.js';
@@ -23,11 +22,7 @@ export function staleness(
       message: `The manifest has no model ${modelNames(name).reconciled}, so nothing is known to read it.`,
       help: 'Run "erawise generate", then "dbt parse".',
     }));
-  const known = new Set([...[...manifest.nodes.values()].map(({ path }) => path), ...manifest.disabledPaths]);
-  const unknown = globSync('**/*.sql', { cwd: join(project.dir, project.modelPath) })
-    .map((file) => shownPath(project, join(project.modelPath, file)))
-    .filter((file) => !known.has(file) && isWanted(file))
-    .sort();
+  const unknown = unlistedModels(manifest, project).filter(isWanted);
   if (unknown.length === 0) return problems;
   const names = listed(
     unknown.length > 3 ? [...unknown.slice(0, 3), counted(unknown.length - 3, 'other')] : unknown,

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { Manifest } from '../dbt/manifest.js';
-import { type Project, shownPath } from '../dbt/project.js';
+import type { Manifest } from './manifest.js';
+import { type Project, shownPath } from './project.js';
 
-/** The SQL files among the project's models that the manifest does not know. Any of them may read the column. */
+/** The SQL files among the project's models that the manifest does not know. */
 export function unlistedModels(manifest: Manifest, project: Project): string[] {
   const known = new Set([...[...manifest.nodes.values()].map(({ path }) => path), ...manifest.disabledPaths]);
   return globSync('**/*.sql', { cwd: join(project.dir, project.modelPath) })
