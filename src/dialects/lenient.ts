@@ -83,12 +83,12 @@ const times = ({ syntax }: LenientCasts, factor: bigint): string =>
 function toExact(casts: LenientCasts, text: string, type: ColumnType, scale: string): string {
   const { syntax, tryCast, toNumeric } = casts;
   const { factor, power } = splitDecimal(scale);
-  const { whole = 0, fraction = 0 } = exactDigits(type) ?? {};
+  const fraction = exactDigits(type)?.fraction ?? 0;
   // 0.25 times 4 is whole: each 2 or 5 in the factor can cancel one more digit after the point.
   const spare = Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
+  // As wide as it can be, since a cast may overflow on the digits before it has read the exponent. But
   // Trino gives a product the digits of both factors and one more, a rounded one another, and drops those past 38.
-  const room = factor === 1n ? 38 : 36 - String(factor).replace('-', '').length;
-  const precision = Math.min(room, whole + fraction + spare + 1);
+  const precision = factor === 1n ? 38 : 36 - String(factor).replace('-', '').length;
   const wide: Numeric = { kind: 'numeric', precision, scale: Math.min(precision - 1, fraction + spare) };
   const parsed = toNumeric?.(text, power, wide) ?? tryCast(shifted(casts, text, power), wide);
   const product = parsed + times(casts, factor);
