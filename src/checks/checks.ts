@@ -36,7 +36,10 @@ export function isJudged({ grid, dialect }: TableContext, check: Check, partitio
   const ranges = grid.acknowledge.filter(
     (entry) => entry.check === check.name && entry.column === check.column?.name,
   );
-  const literal = (value: string) => partitionLiteral(dialect, grid.partition, value);
+  const literal = (value: string) => {
+    const sql = partitionLiteral(dialect, grid.partition, value);
+    return dialect.checkedLiteral?.(sql, partition) ?? sql;
+  };
   return allOf(
     ranges.map(({ first, last }) =>
       anyOf([
