@@ -352,7 +352,9 @@ columns: {id: {type: bigint}, channel: {type: text, values: [web, app, shop]}}
     ]);
   });
 
-  test.runIf(engine.name === 'postgres')('a table too wide for one query', async () => {
+  // Only Postgres limits the length of a select list.
+  if (engine.name !== 'postgres') return;
+  test('a table too wide for one query', async () => {
     const names = Array.from({ length: 1000 }, (_, index) => `c${index}`);
     const contract = `# Wide.\nformat: 1\nname: t\nrelation: raw.wide\npartition: d\neras: [1]\ncolumns:\n${names.map((name) => `  ${name}: {required: true}\n`).join('')}`;
     const change = `create table raw.wide as select d, ${names.map((name) => `v as ${name}`).join(', ')} from raw.events where id in (1, 1001);
