@@ -62,7 +62,8 @@ onEachEngine('a profile', (engine) => {
   });
 
   // Postgres has the limit on select items, and DuckDB takes seconds to plan so wide a query.
-  test.runIf(engine.name === 'postgres')('works on 1,000 columns', async () => {
+  if (engine.name !== 'postgres') return;
+  test('works on 1,000 columns', async () => {
     const kinds = ['i', 'chr(97 + i % 3)', 'i = 0', 'case when d >= 2 then n * SEED end'];
     const columns = Array.from({ length: 999 }, (_, at) => [`c${at}`, kinds[at % 4].replace('SEED', at)]);
     await database.query(tableSql(Object.fromEntries(columns), { days: 4, rows: 20 }));

@@ -30,10 +30,7 @@ beforeAll(async () => {
     sql: `create table raw.t as
       select date '2024-01-01' + cast(i // 200 as int) as d, case when i >= 1000 then ['a', 'b'][i % 2 + 1] end as kind
       from range(2000) as numbers(i)`,
-    files: {
-      'package.json': '{"type": "module"}',
-      'models/wrong.sql': "select coalesce(kind, 'a') as kind from {{ ref('t_reconciled') }}",
-    },
+    files: { 'package.json': '{"type": "module"}' },
   });
   const tarball = join(copy.dir, `erawise-${JSON.parse(copy.read('package.json')).version}.tgz`);
   expect(
@@ -43,8 +40,13 @@ beforeAll(async () => {
 
 test('the installed bin drafts a contract through dbt, generates and lints', async () => {
   expect(shop.has('node_modules/@duckdb')).toBe(false);
-  expect(await installed('init', 'raw.t', '--partition', 'd')).toMatchObject({ code: 0 });
+  expect(await installed('init', 'raw.t', '--partition', 'd')).toEqual({
+    code: 0,
+    stdout: expect.stringContaining('eras/t.yml'),
+    stderr: expect.not.stringContaining('error'),
+  });
   expect(await installed('generate')).toMatchObject({ code: 0 });
+  shop.write({ 'models/wrong.sql': "select coalesce(kind, 'a') as kind from {{ ref('t_reconciled') }}" });
   await shop.dbt('parse');
   expect(await installed('lint')).toMatchObject({
     code: 1,
