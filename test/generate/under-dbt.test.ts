@@ -143,6 +143,8 @@ onEachEngine('generated files', (engine) => {
       'mart skipped',
     ]);
     expect(await shop.query("select 1 from mart where status = 'on_hold'")).toEqual([]);
+    // The rest is Jinja, which is the same on every engine.
+    if (engine.name !== 'duckdb') return;
     expect(await outcome('test', '--vars', '{erawise_sampled: true, erawise_since: 9000d}')).toEqual([
       `${range} fail 2`,
       'erawise_orders_amount_minor_parses fail 1',

@@ -43,7 +43,8 @@ function cellText(cell) {
 const flattened = (sql) => sql.replaceAll(/`?\b(raw|erawise)`?\.`?(\w+)`?/g, '$1__$2');
 
 /** The reference evaluator is too slow for the century of the `complete` check, so it gets 1,000 partitions. */
-const withShortCalendar = (sql) => sql.replaceAll(/generate_array\(0, (36524|175319), /g, 'generate_array(0, 0, ');
+const withShortCalendar = (sql) =>
+  sql.replaceAll(/generate_array\(0, (36524|175319), /g, 'generate_array(0, 0, ');
 
 export const zetasql = {
   name: 'bigquery',
