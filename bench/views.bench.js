@@ -5,7 +5,8 @@ import { onEachWarehouse, writeProject } from './warehouses.js';
 const days = 1000;
 const eraCounts = [4, 40];
 const sources = {
-  'a version column': { target: 1.2, version: (eras) => ({ column: `v${eras}` }) },
+  'a version column': { target: 1.2, version: (eras) => ({ column: `v${eras}`, type: 'integer' }) },
+  'a version column of no stated type': { version: (eras) => ({ column: `v${eras}` }) },
   'a metadata table': { target: 1.6, version: (eras) => ({ table: 'raw.versions', column: `v${eras}` }) },
   starts: { version: () => undefined },
 };

@@ -11,10 +11,11 @@ import { metadataSteps } from './metadata.js';
 import { partitionColumn, partitionValue } from './partition.js';
 
 const text = { kind: 'text' } as const;
+const integer = { kind: 'integer' } as const;
 
 /**
  * Its columns: the partition column; `era`; `erawise_partition`, the row's partition; `erawise_version`, where there
- * are versions; those that `helperName` names; and, from a single relation, the physical columns that are read.
+ * are versions; `erawise_era_number`, where they come from a table; those that `helperName` names; and, from a single relation, the physical columns that are read.
  * `columns` limits it to a part of a wide contract.
  */
 export function byEraSql(context: TableContext, columns = context.grid.columns): string {
@@ -104,6 +105,9 @@ function rowItems(context: HomeContext, inUnion: boolean): Item[] {
   return [
     { name: column, sql: column, step: 0 },
     { name: 'era', sql: fromMetadata ? 'erawise_era' : eraId(context, home.eras, inSource), step: 0 },
+    ...(fromMetadata
+      ? [{ name: 'erawise_era_number', sql: 'erawise_era_number', step: 0, type: integer }]
+      : []),
     { name: 'erawise_partition', sql: partitionValue(dialect, grid.partition), step: 0 },
     ...(version === undefined ? [] : [{ name: 'erawise_version', sql: version, step: 0, type: text }]),
   ];

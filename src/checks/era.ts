@@ -1,5 +1,6 @@
 // How SQL tells which era a row belongs to.
 import { groupBy } from '../contract/cells.js';
+import { isInteger } from '../contract/column-type.js';
 import type { Era, Grid } from '../contract/grid.js';
 import { comparePartitionValues } from '../contract/partition-value.js';
 import type { RelationName } from '../contract/relation-name.js';
@@ -44,18 +45,44 @@ export function homesOf(grid: Grid): Home[] {
 }
 
 export const byId =
-  (dialect: Dialect, era = 'era'): EraTest =>
+  (dialect: Dialect): EraTest =>
   (eras) =>
     isIn(
-      era,
+      'era',
       eras.map(({ id }) => dialect.string(id)),
     );
 
+/** Whether an integer is one of these. Ranges cost the same however many they hold, which a list does not. */
+function isAmong(integer: string, numbers: readonly number[]): string {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  const ends = sorted.filter((number, index) => sorted[index + 1] !== number + 1);
+  const runs = sorted
+    .filter((number, index) => sorted[index - 1] !== number - 1)
+    .map((first, index) =>
+      first === ends[index]
+        ? `${integer} = ${first}`
+        : `${integer} between ${first} and ${ends[index] ?? first}`,
+    );
+  return anyOf(runs);
+}
+
+/** An era's place in the contract, from 1. */
+export const eraNumber = (grid: Grid, era: Era): number => grid.eras.indexOf(era) + 1;
+
 /** Versions are texts. Plain whole numbers can go without a cast on every row, where literals are coerced. */
 export function byVersion({ grid, dialect }: TableContext, version: string): EraTest {
-  const bare =
-    dialect.reading.coercesLiterals &&
-    grid.eras.every((era) => era.versions.every((text) => /^(0|[1-9]\d{0,8})$/.test(text)));
+  const wholeNumbers = grid.eras.every((era) =>
+    era.versions.every((text) => /^(0|[1-9]\d{0,8})$/.test(text)),
+  );
+  const { type } = grid.version.kind === 'starts' ? {} : grid.version;
+  if (wholeNumbers && type && isInteger(type)) {
+    return (eras) =>
+      isAmong(
+        version,
+        eras.flatMap((era) => era.versions.map(Number)),
+      );
+  }
+  const bare = wholeNumbers && dialect.reading.coercesLiterals;
   return (eras) =>
     isIn(
       bare ? version : dialect.asText(version),
@@ -98,7 +125,12 @@ export function eraTest(context: TableContext, home: Home, rows: 'source' | 'by-
   if (only) return (eras) => String(eras.includes(only));
   if (context.grid.version.kind === 'starts') return byStarts(context, home);
   const version = rowVersion(context);
-  if (version === undefined) return byId(context.dialect, rows === 'source' ? 'erawise_era' : 'era');
+  if (version === undefined)
+    return (eras) =>
+      isAmong(
+        'erawise_era_number',
+        eras.map((era) => eraNumber(context.grid, era)),
+      );
   return byVersion(context, rows === 'source' ? version : 'erawise_version');
 }
 

@@ -1,9 +1,9 @@
 // The metadata table that gives each partition a version.
 import type { VersionSource } from '../contract/grid.js';
 import { identifier } from '../dialects/identifier.js';
-import { caseOf, enclosed, select, type Step } from '../dialects/layout.js';
+import { type Branch, caseOf, enclosed, select, type Step } from '../dialects/layout.js';
 import type { TableContext } from './context.js';
-import { byVersion, eraId, type Home } from './era.js';
+import { byVersion, eraId, eraNumber, type Home } from './era.js';
 
 type Metadata = Extract<VersionSource, { kind: 'table' }>;
 
@@ -27,10 +27,16 @@ export function metadataRows(
   });
 }
 
-/** Steps whose last, `name`, has one row for each partition: `erawise_key`, `erawise_era` and `erawise_versions`. */
+/** Steps whose last, `name`, has one row for each partition: `erawise_key`, `erawise_era`, `erawise_era_number` and `erawise_versions`. */
 export function metadataSteps(context: TableContext, metadata: Metadata, home: Home, name: string): Step[] {
   const version = identifier(context.dialect, metadata.column, metadata.quote);
   const era = eraId(context, home.eras, byVersion(context, version));
+  const numbers = home.eras
+    .filter(({ stage }) => !stage)
+    .map((live): Branch => [
+      `min(era) = ${context.dialect.string(live.id)}`,
+      String(eraNumber(context.grid, live)),
+    ]);
   const text = `coalesce(${context.dialect.asText(version)}, 'null')`;
   const agreed = 'count(era) = count(*) and min(era) = max(era)';
   const versions = caseOf(
@@ -45,11 +51,12 @@ export function metadataSteps(context: TableContext, metadata: Metadata, home: H
     {
       name,
       comment:
-        'One row for each partition, so that the join can never double a row. Conflicting rows give no era.',
+        "One row for each partition, so that the join can never double a row. Conflicting rows give no era.\n-- An era's number is its place in the contract, which is cheaper to test on each row than its id.",
       sql: select({
         items: [
           'erawise_key',
           `${caseOf([[agreed, 'min(era)']])} as erawise_era`,
+          `${numbers.length > 0 ? caseOf([[agreed, caseOf(numbers)]]) : '0'} as erawise_era_number`,
           `${versions} as erawise_versions`,
         ],
         from: `${name}_listed`,

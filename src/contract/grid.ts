@@ -48,7 +48,9 @@ export interface Partition {
 }
 
 /** How a row finds its era. */
-export type VersionSource =
+export type VersionSource = (DeclaredVersion & { readonly type?: ColumnType }) | { readonly kind: 'starts' };
+
+type DeclaredVersion =
   | {
       readonly kind: 'table';
       readonly table: RelationName;
@@ -58,8 +60,7 @@ export type VersionSource =
       readonly where?: string;
     }
   | { readonly kind: 'column'; readonly column: string; readonly quote?: boolean }
-  | { readonly kind: 'sql'; readonly sql: string }
-  | { readonly kind: 'starts' };
+  | { readonly kind: 'sql'; readonly sql: string };
 
 export interface Era {
   readonly id: string;

@@ -14,18 +14,26 @@ export function resolveVersion(
   { report, isBroken }: Resolving,
 ): VersionSource {
   if (!version) return { kind: 'starts' };
-  const { table, column, sql, where, quote } = version;
+  const { table, column, sql, where, quote, type } = version;
   const stray = !table && (version.partition ?? where) !== undefined;
   if (!stray && column !== undefined && sql === undefined) {
-    if (!table) return { kind: 'column', column, quote };
-    return { kind: 'table', table, column, partition: version.partition ?? partition.column, where, quote };
+    if (!table) return { kind: 'column', column, quote, type };
+    return {
+      kind: 'table',
+      table,
+      column,
+      partition: version.partition ?? partition.column,
+      where,
+      quote,
+      type,
+    };
   }
   if (!isBroken(['version']) && (stray || table || column !== undefined || sql === undefined)) {
     const help =
       'Write {table, column} for a metadata table, or {column} or {sql} for a version on each row.';
     report('bad-version', ['version'], 'These keys do not say where the version is.', help);
   }
-  return { kind: 'sql', sql: sql ?? '' };
+  return { kind: 'sql', sql: sql ?? '', type };
 }
 
 export function resolveEras(input: ContractInput, partition: Partition, resolving: Resolving): Era[] {

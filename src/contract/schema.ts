@@ -182,6 +182,9 @@ export const contractSchema = mapping({
       partition: words.optional().describe("That table's key. Default: named as ours."),
       where: words.optional().describe("Keeps only this table's metadata."),
       quote: flag.optional().describe('Keep the case of these names.'),
+      type: type
+        .optional()
+        .describe("The version's type. With an integer type, many eras are tested faster."),
       sql: words.optional().describe('An expression for the version of each row.'),
     }),
   )

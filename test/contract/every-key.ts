@@ -6,7 +6,7 @@ description: What the app sends.
 relation: source('raw', 'events')
 where: app = 'shop'
 partition: {column: sent_at, type: timestamptz, quote: false, grain: day, timezone: Europe/Paris, settle: 6h}
-version: {table: raw.loads, column: schema_version, partition: load_day, quote: false, where: "topic = 'events'"}
+version: {table: raw.loads, column: schema_version, partition: load_day, quote: false, type: text, where: "topic = 'events'"}
 eras:
   - {id: 0, stage: expired}
   - {id: old, relation: ref('legacy_events'), where: "kind = 'x'", note: The first tracker.}

@@ -245,7 +245,7 @@ select
     min('no value') as found,
     count(*) as row_count
 from {{ model }}
-where full_name__value is null and era in ('1', '2', '3', '4')
+where full_name__value is null and erawise_era_number between 1 and 4
     and {{ erawise_orders_partitions() }}
 group by era, erawise_partition
 
@@ -258,7 +258,7 @@ select
     min('no value') as found,
     count(*) as row_count
 from {{ model }}
-where amount_minor__stored is null and era in ('1', '2', '3', '4')
+where amount_minor__stored is null and erawise_era_number between 1 and 4
     and {{ erawise_orders_partitions() }}
 group by era, erawise_partition
 
@@ -281,9 +281,10 @@ select
     count(*) as row_count
 from {{ model }}
 where (
-        (status__value not in ('pending', 'paid', 'shipped', 'cancelled') and era in ('1', '2'))
+        (status__value not in ('pending', 'paid', 'shipped', 'cancelled')
+            and erawise_era_number between 1 and 2)
         or (status__value not in ('pending', 'paid', 'shipped', 'cancelled', 'refunded')
-            and era in ('3', '4'))
+            and erawise_era_number between 3 and 4)
     )
     and {{ erawise_orders_partitions() }}
 group by era, erawise_partition
@@ -297,7 +298,8 @@ select
     min(cast(shipping_method__value as text)) as found,
     count(*) as row_count
 from {{ model }}
-where shipping_method__value not in ('standard', 'express', 'pickup') and era in ('2', '3', '4')
+where shipping_method__value not in ('standard', 'express', 'pickup')
+    and erawise_era_number between 2 and 4
     and {{ erawise_orders_partitions() }}
 group by era, erawise_partition
 
@@ -374,7 +376,7 @@ select
     min(full_name__twins) as found,
     count(*) as row_count
 from {{ model }}
-where full_name__twins is not null and era = '2'
+where full_name__twins is not null and erawise_era_number = 2
     and {{ erawise_orders_partitions() }}
 group by era, erawise_partition
 

@@ -18,9 +18,19 @@ with erawise_metadata_listed as (
 
 erawise_metadata as (
     -- One row for each partition, so that the join can never double a row. Conflicting rows give no era.
+    -- An era's number is its place in the contract, which is cheaper to test on each row than its id.
     select
         erawise_key,
         case when count(era) = count(*) and min(era) = max(era) then min(era) end as erawise_era,
+        case
+            when count(era) = count(*) and min(era) = max(era)
+                then case
+                    when min(era) = '1' then 1
+                    when min(era) = '2' then 2
+                    when min(era) = '3' then 3
+                    when min(era) = '4' then 4
+                end
+        end as erawise_era_number,
         case
             when min(version_text) = max(version_text) then min(version_text)
             else min(version_text) || ' and ' || max(version_text)
@@ -33,6 +43,7 @@ erawise_stored as (
     select
         partition_key,
         erawise_era as era,
+        erawise_era_number,
         partition_key as erawise_partition,
         erawise_versions as erawise_version,
         order_id,
@@ -45,31 +56,33 @@ erawise_stored as (
         amount_text,
         cast(order_id as bigint) as order_id__value,
         cast(status as text) as status__value,
-        case when erawise_era in ('2', '3', '4') then cast(shipping_method as text) end as shipping_method__value,
+        case when erawise_era_number between 2 and 4 then cast(shipping_method as text) end as shipping_method__value,
         case
-            when erawise_era = '1' and shipping_method is not null then cast(shipping_method as text)
+            when erawise_era_number = 1 and shipping_method is not null
+                then cast(shipping_method as text)
         end as shipping_method__stray,
-        case when erawise_era = '1' then cast(promo_code as text) end as promo_code__value,
+        case when erawise_era_number = 1 then cast(promo_code as text) end as promo_code__value,
         case
-            when erawise_era in ('2', '3', '4') and promo_code is not null
+            when erawise_era_number between 2 and 4 and promo_code is not null
                 then cast(promo_code as text)
         end as promo_code__stray,
         case
-            when erawise_era = '1'
+            when erawise_era_number = 1
                 then case when cast(user_name as text) <> '' then cast(user_name as text) end
-            when erawise_era in ('2', '3', '4')
+            when erawise_era_number between 2 and 4
                 then case when cast(full_name as text) <> '' then cast(full_name as text) end
         end as full_name__value,
         case
-            when erawise_era = '2' and cast(full_name as text) is distinct from cast(user_name as text)
+            when erawise_era_number = 2
+                and cast(full_name as text) is distinct from cast(user_name as text)
                 then coalesce(cast(full_name as text), 'null') || ' and ' || coalesce(cast(user_name as text), 'null')
         end as full_name__twins,
         case
-            when erawise_era in ('1', '2') then cast(amount as text)
-            when erawise_era in ('3', '4') then cast(amount_text as text)
+            when erawise_era_number between 1 and 2 then cast(amount as text)
+            when erawise_era_number between 3 and 4 then cast(amount_text as text)
         end as amount_minor__stored,
         case
-            when erawise_era in ('1', '2')
+            when erawise_era_number between 1 and 2
                 then cast(cast(amount as numeric(13,0)) * 100 as numeric(20,2))
         end as amount_minor__native
     from {{ source('raw', 'orders') }}
@@ -79,8 +92,8 @@ erawise_stored as (
 select
     *,
     case
-        when era in ('1', '2') then amount_minor__native
-        when era = '3'
+        when erawise_era_number between 1 and 2 then amount_minor__native
+        when erawise_era_number = 3
             then case
                 when regexp_full_match(amount_minor__stored, '-?[0-9]{1,11}([.][0-9]{0,4})?')
                     then cast(cast(amount_minor__stored as numeric(18,4)) * 100 as numeric(20,2))
@@ -89,7 +102,7 @@ select
                         = trim(regexp_replace(cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e' || (coalesce(try_cast(regexp_extract(amount_minor__stored, '[eE]([-+0-9]+)', 1) as integer), 0) + 2) as numeric(38,2)) as text), '[eE].*|[^0-9]', '', 'g'), '0')
                     then try_cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e' || (coalesce(try_cast(regexp_extract(amount_minor__stored, '[eE]([-+0-9]+)', 1) as integer), 0) + 2) as numeric(38,2)) as numeric(20,2))
             end
-        when era = '4'
+        when erawise_era_number = 4
             then case
                 when regexp_full_match(amount_minor__stored, '-?[0-9]{1,15}([.][0-9]{0,2})?')
                     then cast(cast(amount_minor__stored as numeric(18,2)) as numeric(20,2))

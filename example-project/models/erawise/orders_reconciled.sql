@@ -11,20 +11,20 @@ select
     shipping_method__value as shipping_method,
     case
         when shipping_method__value is not null then 'recorded'
-        when era = '1' then 'not_recorded'
+        when erawise_era_number = 1 then 'not_recorded'
         when era is null then 'unknown_era'
         else 'missing'
     end as shipping_method__state,
     case
         when shipping_method__value is not null then cast(shipping_method__value as text)
-        when era = '1' then 'not recorded'
+        when erawise_era_number = 1 then 'not recorded'
         when era is null then 'unknown era'
         else 'unknown'
     end as shipping_method__label,
     promo_code__value as promo_code,
     case
         when promo_code__value is not null then 'recorded'
-        when era in ('2', '3', '4') then 'not_recorded'
+        when erawise_era_number between 2 and 4 then 'not_recorded'
         when era is null then 'unknown_era'
         else 'missing'
     end as promo_code__state,

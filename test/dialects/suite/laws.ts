@@ -110,7 +110,11 @@ export function lawSuite(engine) {
         relation,
         partition: 'p',
         version:
-          given.by === 'metadata' ? await metadata() : given.by === 'row' ? { column: 'v' } : undefined,
+          given.by === 'metadata'
+            ? await metadata()
+            : given.by === 'row'
+              ? { column: 'v', type: given.quarantine ? undefined : 'integer' }
+              : undefined,
         eras: Array.from({ length: given.eras }, (_, index) => ({
           id: index + 1,
           starts: given.by === 'starts' ? day(index + 1) : undefined,

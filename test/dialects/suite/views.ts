@@ -125,6 +125,30 @@ export function viewSuite(engine) {
     );
   });
 
+  test('integer versions are still sets: one between two declared ones has no era', async () => {
+    const relation = await table(
+      { p: 'date', v: 'integer' },
+      [1, 2, 3, 4, 5, 6].map((version) => [day, version]),
+    );
+    const eras = [
+      { id: 'a', versions: [5, 1, 2] },
+      { id: 'b', versions: [4] },
+    ];
+    const keys = { relation, partition: 'p', version: { column: 'v', type: 'integer' }, eras };
+    const rows = await contract({ ...keys, columns: { v: null, x: { column: 'v', until: 'a' } } }).rows(
+      'v',
+      'era',
+      'x',
+    );
+    expect(rows).toEqual(
+      ['a', 'a', null, 'b', 'a', null].map((era, index) => [
+        String(index + 1),
+        era,
+        era === 'a' ? String(index + 1) : null,
+      ]),
+    );
+  });
+
   test('no state of the metadata loses or doubles a row', async () => {
     const days = [1, 2, 3, 4, 5, 6, 7].map((n) => `2024-01-0${n}`);
     const relation = await table(
