@@ -19,7 +19,7 @@ export function registerDrift(program: Command): void {
   const command = subcommand(
     program,
     'drift',
-    'Compare the data with the contracts: what fails, since when, and why.',
+    'compare the data with the contracts: what fails, since when, and why',
   )
     .argument('[name]', 'a contract (default: all)')
     .option('--update', 'make the edits that accept the findings')

@@ -22,7 +22,7 @@ export function registerInit(program: Command): void {
   const command = subcommand(
     program,
     'init',
-    "Find a table's eras in its data, and draft its contract.",
+    "find a table's eras in its data, and draft its contract",
   ).argument('<relation>', "source_name.table, a model's name, or [database.]schema.table");
   withPartition(command)
     .option('--name <name>', "the contract's name (default: the table's)")

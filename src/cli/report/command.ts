@@ -7,7 +7,7 @@ export interface ReportFlags extends WarehouseFlags, RangeFlags {
 }
 
 export function registerReport(program: Command): void {
-  const command = subcommand(program, 'report', "Draw the tables' history and drift as one HTML file.")
+  const command = subcommand(program, 'report', "draw the tables' history and drift as one HTML file")
     .argument('[name]', 'a contract (default: all)')
     .option('--output <file>', 'the file to write (default: erawise-report.html in the project)')
     .option('--log-file <file>', 'the violation log (default: erawise-violations.yml in the project)');
