@@ -1,8 +1,8 @@
 // Sorts a diff into the differences that each need a reason.
 import { counted } from '../diagnostics/words.js';
+import { sumOf } from '../observe/statistics.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import type { Comparison } from './diff/comparison.js';
-import { sumOf } from './diff/delta.js';
 import { differingPartitions } from './diff/diff.js';
 import type { Diff, PartitionDiff } from './diff/diff-result.js';
 import { schemaWords, shapeWords, whereWords } from './diff/wording.js';

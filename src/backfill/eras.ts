@@ -6,6 +6,7 @@ import type { Grid } from '../contract/grid.js';
 import { type RelationName, relationText } from '../contract/relation-name.js';
 import { loadContracts } from '../dbt/contracts.js';
 import { descendants, findNode, type Manifest, type ManifestNode } from '../dbt/manifest.js';
+import { relationsRead } from '../observe/drift/tables.js';
 import type { Relation } from '../warehouse/relations.js';
 import { requireColumn } from '../warehouse/table.js';
 import type { Warehouse } from '../warehouse/warehouse.js';
@@ -59,10 +60,7 @@ async function erasByPartition(
 ): Promise<Upstream['eras']> {
   const { warehouse } = context;
   const { dialect } = warehouse;
-  const names = [
-    ...homesOf(grid).map(({ relation }) => relation),
-    ...(grid.version.kind === 'table' ? [grid.version.table] : []),
-  ];
+  const names = relationsRead(grid);
   const tables = await context.resolve(names);
   const [home] = tables;
   const [shape] = home ? await warehouse.describe([home]) : [];

@@ -1,9 +1,10 @@
 // Fingerprints of a collection of rows. They are stored for years: docs/backfill.md defines them, and no step
 // of that definition can change within a format.
 import { createHash } from 'node:crypto';
+import { counted, listed } from '../diagnostics/words.js';
 import type { Dialect } from '../dialects/dialect.js';
+import { chunked } from '../observe/statistics.js';
 import type { Row, TableColumn } from '../warehouse/warehouse.js';
-import { inBatches } from './diff/delta.js';
 import type { Question } from './question.js';
 import { inPartitionOrder, partitionText, type Side } from './side.js';
 
@@ -41,7 +42,7 @@ function query(dialect: Dialect, { table, range, columns }: Side, part?: string)
     }))
     .sort((a, b) => (a.order < b.order ? -1 : 1));
   // Brackets keep the expression shallow: DuckDB refuses a depth of 1,000.
-  const row = inBatches(pieces, 40).map((batch) => `(${batch.map(({ sql }) => sql).join(' || ')})`);
+  const row = chunked(pieces, 40).map((batch) => `(${batch.map(({ sql }) => sql).join(' || ')})`);
   const sum = (hash: string, name: string) => `${dialect.asText(`sum(${hexNumber(hash)})`)} as ${name}`;
   const sums = [
     sum(md5(row.join(' || ')), 'digest'),
@@ -82,3 +83,11 @@ export const movedColumns = (before: Fingerprint, after: Fingerprint): string[] 
 
 export const sameRows = (a: Fingerprint, b: Fingerprint): boolean =>
   a.rows === b.rows && a.digest === b.digest;
+
+export function moveWords(before: number, after: number, columns: readonly string[]): string {
+  if (before !== after) return `${counted(before, 'row')} became ${after.toLocaleString('en-US')}`;
+  return columns.length > 0 ? `${listed(columns)} changed` : 'values moved between rows';
+}
+
+export const changeWords = (before: Fingerprint, after: Fingerprint): string =>
+  moveWords(before.rows, after.rows, movedColumns(before, after));

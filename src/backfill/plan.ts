@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { writeText } from '../diagnostics/files.js';
 import { InputError } from '../diagnostics/problem.js';
+import { today } from '../observe/wording.js';
 import { type BuildOptions, declaredKey, withCandidate } from './candidate.js';
 import { requireSqlModel } from './compile.js';
 import type { Context } from './context.js';
@@ -15,7 +16,7 @@ import { defaultSideSchema, logStatement } from './ledger.js';
 import { entryOf, parsePlan, type Plan, planText } from './plan-file.js';
 import { ask } from './question.js';
 import { openSide, type Scope } from './side.js';
-import { fileName, gitState, plansFolder, today } from './stored-file.js';
+import { fileName, gitState, plansFolder } from './stored-file.js';
 import { type Unrecorded, unrecordedColumns, unrecordedWords } from './unrecorded.js';
 
 export interface PlanRequest extends Scope, ComparisonOptions, BuildOptions {

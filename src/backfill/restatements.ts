@@ -11,13 +11,13 @@ import { readText, writeText } from '../diagnostics/files.js';
 import { InputError, type Problem } from '../diagnostics/problem.js';
 import { type Backfill, historyOf } from './backfill.js';
 import type { Context } from './context.js';
-import { fingerprint, sameRows } from './fingerprint.js';
+import { changeWords, fingerprint, sameRows } from './fingerprint.js';
 import { loadPeriods } from './period/period-file.js';
 import { restatePeriods } from './period/restate.js';
 import { ask } from './question.js';
 import { openSide } from './side.js';
 import { names, plansFolder, rangeKeys, yamlText } from './stored-file.js';
-import { changeWords, type SwapResult } from './swap.js';
+import type { SwapResult } from './swap.js';
 
 export const logFile = `${plansFolder}/restatements.yml`;
 const actions = ['published', 'rolled_back'] as const;

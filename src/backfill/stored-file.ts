@@ -57,8 +57,6 @@ export function yamlText(value: object, header: string): string {
 export const fileName = (...parts: string[]): string =>
   `${parts.map((part) => part.replaceAll(/[^\p{L}\p{N}_.-]+/gu, '-').slice(0, 60)).join('_')}.yml`;
 
-export const today = (): string => new Date().toISOString().slice(0, 10);
-
 /** The commit that the project is at. Empty outside git. */
 export async function gitState({ dir }: Project): Promise<{ commit?: string; uncommitted?: true }> {
   const git = (...args: string[]) =>

@@ -2,13 +2,12 @@
 import { resolve } from 'node:path';
 import { writeText } from '../diagnostics/files.js';
 import { InputError, type Problem } from '../diagnostics/problem.js';
-import { counted, listed } from '../diagnostics/words.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader, Table, Writer } from '../warehouse/warehouse.js';
 import { type Backfill, historyOf } from './backfill.js';
 import type { Context } from './context.js';
 import { counterpart } from './diff/comparison.js';
-import { type Fingerprint, fingerprint, movedColumns, sameRows } from './fingerprint.js';
+import { changeWords, type Fingerprint, fingerprint, sameRows } from './fingerprint.js';
 import { type Entry, logStatement, type Stage } from './ledger.js';
 import { ask } from './question.js';
 import { type Side, sideOf } from './side.js';
@@ -142,13 +141,6 @@ async function inspect(reader: Reader, backfill: Backfill, move: Move): Promise<
     refusals.push({ code: 'side-table-changed', message, help: 'Make a new plan.' });
   }
   return refusals.length > 0 ? refusals : sides;
-}
-
-export function changeWords(before: Fingerprint, after: Fingerprint): string {
-  if (before.rows !== after.rows)
-    return `${counted(before.rows, 'row')} became ${after.rows.toLocaleString('en-US')}`;
-  const columns = movedColumns(before, after);
-  return columns.length > 0 ? `${listed(columns)} changed` : 'values moved between rows';
 }
 
 async function keepRange(writer: Writer, published: Side, { keep, before }: Move): Promise<void> {

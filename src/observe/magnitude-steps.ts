@@ -94,6 +94,8 @@ export function findMagnitudeSteps(tallies: readonly Pick<Tally, 'magnitude'>[])
     }));
 }
 
-/** The ratio between two common units that a measured factor of 1 or more is close to. */
+/** The ratio between two common units that a measured factor, or its inverse, is close to. */
 export const unitFactor = (factor: number): number | undefined =>
-  [10, 60, 100, 1000, 3600, 1e4, 1e6, 1e9].find((unit) => Math.abs(Math.log10(factor / unit)) < 0.08);
+  [10, 60, 100, 1000, 3600, 1e4, 1e6, 1e9].find(
+    (unit) => Math.abs(Math.abs(Math.log10(factor)) - Math.log10(unit)) < 0.08,
+  );

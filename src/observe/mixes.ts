@@ -2,7 +2,8 @@
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import { type ColumnProfile, varietyOf } from './profile.js';
-import { chunked, type Scan, scannedRows, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
+import { type Scan, scannedRows, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
+import { chunked } from './statistics.js';
 
 /** Rows by value, in one slice. Nulls are left out. */
 export type Mix = ReadonlyMap<string, number>;

@@ -3,17 +3,8 @@ import { InputError } from '../diagnostics/problem.js';
 import { counted } from '../diagnostics/words.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader, Row } from '../warehouse/warehouse.js';
-import {
-  chunked,
-  type Scan,
-  scannedRows,
-  type Slice,
-  sliceItems,
-  sliceKey,
-  sliceKeys,
-  type Subject,
-} from './scan.js';
-import { type Count, sum } from './statistics.js';
+import { type Scan, scannedRows, type Slice, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
+import { chunked, type Count, sum } from './statistics.js';
 
 /** One column in one slice. `hits` counts the rows where it is not null. */
 export interface Tally extends Count {

@@ -85,8 +85,3 @@ export const sliceItems = (dialect: Dialect, scan: Scan): string[] => [
 
 export const sliceKey = (partition: Row[string] = null, version: Row[string] = null): string =>
   JSON.stringify([partition, version]);
-
-export const chunked = <T>(items: readonly T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );

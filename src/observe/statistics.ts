@@ -53,3 +53,14 @@ export const lengthOf = ({ start, end }: Run): number => end - start;
 
 export const within = <T>(items: readonly T[], { start, end }: Run): T[] =>
   items.slice(Math.max(0, start), Math.max(0, end));
+
+export const pick = <T>(items: readonly T[], positions: readonly number[]): T[] =>
+  positions.flatMap((position) => items[position] ?? []);
+
+export const chunked = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+
+export const sumOf = <T>(items: readonly T[], count: (item: T) => number): number =>
+  items.reduce((sum, item) => sum + count(item), 0);

@@ -1,5 +1,7 @@
-/// <reference lib="dom" />
 // The page's only script. Its text is copied into the page, so it may use nothing from outside its one function.
+import type { PageElement } from './page-element.js';
+
+declare const document: PageElement;
 
 export interface ChartData {
   readonly steps: readonly {
@@ -41,13 +43,13 @@ export function attachCursors(): void {
     return at;
   }
 
-  function attach(figure: HTMLElement): void {
+  function attach(figure: PageElement): void {
     const [chart, cursor, readout, json] = ['.chart', '.cursor', 'figcaption', 'script'].map((part) =>
-      figure.querySelector<HTMLElement>(part),
+      figure.querySelector(part),
     );
     if (!chart || !cursor || !readout || !json) return;
     const data = JSON.parse(json.textContent) as ChartData;
-    const tracks = Array.from(figure.querySelectorAll<HTMLElement>('.track'));
+    const tracks = Array.from(figure.querySelectorAll('.track'));
     const { length } = data.steps;
     let [row, at] = [0, 0];
 
@@ -89,5 +91,5 @@ export function attachCursors(): void {
     });
   }
 
-  document.querySelectorAll('figure').forEach(attach);
+  for (const figure of document.querySelectorAll('figure')) attach(figure);
 }

@@ -2,10 +2,9 @@
 import { groupBy, isEraDependent } from '../contract/cells.js';
 import type { Evidence, ReadColumn } from '../observe/drift/evidence.js';
 import type { History } from '../observe/drift/history.js';
-import { pick, type Span, spanText } from '../observe/init/timeline.js';
 import { mergeMixes } from '../observe/mixes.js';
-import { chunked } from '../observe/scan.js';
-import { sum } from '../observe/statistics.js';
+import { type Span, spanText } from '../observe/span.js';
+import { chunked, pick, sum } from '../observe/statistics.js';
 
 /** One position on the axis: a partition, or a few neighbours in a very long history. */
 export interface Step extends Span {

@@ -2,8 +2,8 @@
 import { counted } from '../diagnostics/words.js';
 import type { ReadColumn } from '../observe/drift/evidence.js';
 import type { Examination } from '../observe/drift/investigate.js';
-import { percent } from '../observe/init/wording.js';
 import { sum } from '../observe/statistics.js';
+import { percent } from '../observe/wording.js';
 import { chart, drawing, key, runsBy, type Track } from './chart.js';
 import { looksOf, marks, patterns } from './heatmap.js';
 import { type Html, markup } from './html.js';

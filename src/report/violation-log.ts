@@ -1,6 +1,6 @@
 import { counted } from '../diagnostics/words.js';
 import type { LogEntry } from '../observe/drift/log.js';
-import { spanText } from '../observe/init/timeline.js';
+import { spanText } from '../observe/span.js';
 import { sum } from '../observe/statistics.js';
 import { facts, type Html, markup, scrollingTable } from './html.js';
 

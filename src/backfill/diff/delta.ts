@@ -2,6 +2,7 @@
 // duplicates, and a hash could collide.
 import { partitionRange, partitionValue } from '../../checks/partition.js';
 import { readPartitionValue } from '../../contract/partition-value.js';
+import { chunked } from '../../observe/statistics.js';
 import type { Row } from '../../warehouse/warehouse.js';
 import { inPartitionOrder, partitionText } from '../side.js';
 import { comparedText, comparedValue, type Comparison, onEachSide, type SideName } from './comparison.js';
@@ -93,11 +94,4 @@ export function narrowedTo(
 }
 
 /** Postgres allows 1,664 items in a select list, so a wide table is summarised some columns at a time. */
-export function inBatches<T>(items: readonly T[], size = 150): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}
-
-export const sumOf = <T>(items: readonly T[], count: (item: T) => number): number =>
-  items.reduce((sum, item) => sum + count(item), 0);
+export const inBatches = <T>(items: readonly T[]): T[][] => chunked(items, 150);

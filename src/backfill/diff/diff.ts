@@ -1,14 +1,15 @@
 // Compares two tables in the warehouse. One pass finds the partitions that differ, and the rest reads only those.
 import { groupBy } from '../../contract/cells.js';
+import { sumOf } from '../../observe/statistics.js';
 import type { Reader } from '../../warehouse/warehouse.js';
+import { ask, counting, known, type Question, together } from '../question.js';
 import { inPartitionOrder } from '../side.js';
 import type { Comparison, SideName } from './comparison.js';
-import { narrowedTo, readUnmatched, sumOf, type Unmatched, unmatchedQuery } from './delta.js';
+import { narrowedTo, readUnmatched, type Unmatched, unmatchedQuery } from './delta.js';
 import type { Diff, EraDiff, KeyCounts } from './diff-result.js';
 import { figuresBy } from './figures.js';
 import { keyedChanges, type KeyTally, sampleRows } from './keyed.js';
 import { keylessChanges } from './keyless.js';
-import { ask, counting, known, type Question, together } from '../question.js';
 import { findShapes } from './shapes.js';
 
 /** The era of each partition that has one. */

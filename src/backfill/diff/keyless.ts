@@ -1,15 +1,16 @@
 // Without a key, rows cannot be paired. But in a partition with as many rows on each side, a column whose
 // values are not the same collection has changed.
+import { chunked } from '../../observe/statistics.js';
 import type { Row } from '../../warehouse/warehouse.js';
-import { asDouble, type Compared, comparedText, type Comparison, isModerate } from './comparison.js';
-import { deltaCte, inBatches } from './delta.js';
-import type { Movement } from './diff-result.js';
 import type { Question } from '../question.js';
+import { asDouble, type Compared, comparedText, type Comparison, isModerate } from './comparison.js';
+import { deltaCte } from './delta.js';
+import type { Movement } from './diff-result.js';
 
 export function keylessChanges(comparison: Comparison, only: string | undefined): Question<Movement[]> {
   const { columns } = comparison;
   return {
-    queries: inBatches(columns, 50).map(
+    queries: chunked(columns, 50).map(
       (batch) =>
         `with ${deltaCte(comparison, only)} ${batch.map((column) => movementQuery(comparison, column)).join(' union all ')}`,
     ),

@@ -1,7 +1,8 @@
 // Names the ways in which backfills are known to go wrong.
 import { groupBy } from '../../contract/cells.js';
+import { sumOf } from '../../observe/statistics.js';
 import { sideNames } from './comparison.js';
-import { sumOf, type Unmatched } from './delta.js';
+import type { Unmatched } from './delta.js';
 import type { Movement, PartitionDiff, Shape } from './diff-result.js';
 
 /** Both lists are in the order of partitions. */

@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../../diagnostics/problem.js';
+import { today } from '../../observe/wording.js';
 import { requireColumn } from '../../warehouse/table.js';
 import type { Warehouse } from '../../warehouse/warehouse.js';
 import type { Context } from '../context.js';
@@ -7,7 +8,7 @@ import { whereWords } from '../diff/wording.js';
 import { partitionFingerprints } from '../fingerprint.js';
 import { ask } from '../question.js';
 import { openSide, type Scope } from '../side.js';
-import { fileName, gitState, periodsFolder, today } from '../stored-file.js';
+import { fileName, gitState, periodsFolder } from '../stored-file.js';
 import { loadPeriods, movedPartitions, type Period, writePeriod } from './period-file.js';
 
 export interface CloseRequest extends Scope {

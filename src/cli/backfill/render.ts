@@ -5,14 +5,12 @@ import type { Outcome } from '../../backfill/restatements.js';
 import type { Problem } from '../../diagnostics/problem.js';
 import { renderProblem } from '../../diagnostics/render-problem.js';
 import { counted, listed } from '../../diagnostics/words.js';
+import { shellWord } from '../../observe/wording.js';
 import { renderDiff, section } from '../diff/render.js';
 import type { WarehouseFlags } from '../options.js';
 import { table } from '../output.js';
 
 type Swap = 'publish' | 'rollback';
-
-const shellWord = (word: string) =>
-  /^[\p{L}\p{N}_./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The next command, aimed where this one was. */
 function commandLine(

@@ -12,7 +12,7 @@ import {
   withContact,
 } from '../../observe/drift/summary.js';
 import { extentText } from '../../observe/drift/wording.js';
-import { wrapped } from '../../observe/init/wording.js';
+import { wrapped } from '../../observe/wording.js';
 import { table } from '../output.js';
 
 export interface DriftResult {

@@ -6,6 +6,7 @@ import { readText, writeText } from '../../diagnostics/files.js';
 import { InputError } from '../../diagnostics/problem.js';
 import type { Examination } from '../../observe/drift/investigate.js';
 import { appendToLog } from '../../observe/drift/log.js';
+import { today } from '../../observe/wording.js';
 import { exitWithFindings, print, printJson, warn } from '../output.js';
 import { withSession } from '../warehouse-session.js';
 import type { DriftFlags } from './command.js';
@@ -33,18 +34,17 @@ function updateContracts({ dir }: Project, tables: readonly Examination[]): void
   }
 }
 
-function updateLog(project: Project, given: string | undefined, tables: readonly Examination[], today: Date) {
+function updateLog(project: Project, given: string | undefined, tables: readonly Examination[]) {
   const log = openLog(project, given);
   const found = tables.flatMap(({ contract, findings }) =>
     findings.map((finding) => ({ table: contract.grid.name, finding })),
   );
-  const { text, added } = appendToLog(log, found, today.toISOString().slice(0, 10));
+  const { text, added } = appendToLog(log, found, today());
   if (added > 0) writeText(log.path, text);
   return { file: log.file, added };
 }
 
 export async function runDrift(name: string | undefined, flags: DriftFlags): Promise<void> {
-  const today = new Date();
   const logs = flags.log === true || flags.logFile !== undefined;
   const result = await withSession(flags, async (session): Promise<DriftResult> => {
     const { project } = session;
@@ -52,12 +52,12 @@ export async function runDrift(name: string | undefined, flags: DriftFlags): Pro
     if (logs) openLog(project, flags.logFile);
     const tables = await examine(session, name, flags);
     session.signal.throwIfAborted();
-    const log = logs ? updateLog(project, flags.logFile, tables, today) : undefined;
+    const log = logs ? updateLog(project, flags.logFile, tables) : undefined;
     if (flags.update) updateContracts(project, tables);
     return { tables, log, isUpdate: flags.update === true };
   });
   const warnings = result.tables.flatMap((table) => [
-    ...contractWarnings(table.contract.grid, today),
+    ...contractWarnings(table.contract.grid, new Date()),
     ...(result.isUpdate ? concessions(table) : []),
   ]);
   if (flags.format === 'json') printJson({ ...driftJson(result), warnings });

@@ -4,8 +4,7 @@ import { groupBy } from '../../contract/cells.js';
 import type { Manifest, ManifestNode } from '../../dbt/manifest.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { isPlainIdentifier, storedName } from '../../dialects/identifier.js';
-import { plainName } from '../../observe/init/names.js';
-import { spelled } from '../../observe/init/readings.js';
+import { plainName, spelled } from '../../observe/names.js';
 import type { Relation } from '../../warehouse/relations.js';
 
 export interface Naming {

@@ -7,10 +7,11 @@ import { writeText } from '../../diagnostics/files.js';
 import { InputError } from '../../diagnostics/problem.js';
 import { isPlainIdentifier } from '../../dialects/identifier.js';
 import { draftFrom } from '../../observe/init/draft.js';
-import { plainName, wordsOf } from '../../observe/init/names.js';
 import { surveyTable } from '../../observe/init/survey.js';
 import type { Versioning } from '../../observe/init/versions.js';
+import { plainName, wordsOf } from '../../observe/names.js';
 import { partitionOf } from '../../observe/scan.js';
+import { today } from '../../observe/wording.js';
 import {
   describeExisting,
   matchColumn,
@@ -118,7 +119,7 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
     relation: naming.relation,
     versionRelation: versionNaming?.relation,
     labels: project.settings.labels,
-    today: new Date().toISOString().slice(0, 10),
+    today: today(),
   });
 
   // Asked again, since a scan can take long enough for someone to write the file.

@@ -1,9 +1,10 @@
-import { sumOf } from '../../backfill/diff/delta.js';
 import type { Diff } from '../../backfill/diff/diff-result.js';
 import { partitionWords } from '../../backfill/diff/wording.js';
+import { moveWords } from '../../backfill/fingerprint.js';
 import type { Period } from '../../backfill/period/period-file.js';
 import type { Moved, Verified } from '../../backfill/period/verify.js';
 import { counted, listed } from '../../diagnostics/words.js';
+import { sumOf } from '../../observe/statistics.js';
 import { renderDiff, section } from '../diff/render.js';
 
 const mostPartitions = 20;
@@ -21,14 +22,8 @@ export function renderClosed(period: Period, already: boolean): string {
     : `Closed ${range}: ${size(period)}.\nCommit ${period.file}.`;
 }
 
-function movedLine({ partition, rows, columns }: Moved): string {
-  const changed = columns.length > 0 ? `${listed(columns)} changed` : 'values moved between rows';
-  const what =
-    rows.closed === rows.now
-      ? changed
-      : `${counted(rows.closed, 'row')} became ${rows.now.toLocaleString('en-US')}`;
-  return `${partitionWords(partition)}: ${what}`;
-}
+const movedLine = ({ partition, rows, columns }: Moved): string =>
+  `${partitionWords(partition)}: ${moveWords(rows.closed, rows.now, columns)}`;
 
 export function renderVerified(
   { period, relation, moved, missing, unchecked }: Verified,

@@ -3,10 +3,9 @@ import { recordedCells } from '../../contract/cells.js';
 import type { Cell, Era } from '../../contract/grid.js';
 import { findGaps, type Gap } from '../boundaries.js';
 import { findConstantHistory } from '../constant-history.js';
-import { isCode } from '../init/names.js';
-import { pick } from '../init/timeline.js';
 import { findMagnitudeSteps, unitFactor } from '../magnitude-steps.js';
-import { isTellingAbsence, pooled, within } from '../statistics.js';
+import { isCode } from '../names.js';
+import { isTellingAbsence, pick, pooled, within } from '../statistics.js';
 import type { Evidence, RawColumn, ReadColumn } from './evidence.js';
 import { unreadColumns } from './tables.js';
 
@@ -89,7 +88,7 @@ export const isPrelude = ({ read, slices }: Silence): boolean =>
 
 /** The common ratio of units, or its inverse, that would undo a factor. */
 export function correctionFor(factor: number): number | undefined {
-  const unit = unitFactor(Math.max(factor, 1 / factor));
+  const unit = unitFactor(factor);
   return unit && (factor < 1 ? unit : 1 / unit);
 }
 

@@ -2,8 +2,8 @@
 import { groupBy } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
 import { listed } from '../../diagnostics/words.js';
-import { someOf } from '../init/wording.js';
 import { pooled } from '../statistics.js';
+import { someOf } from '../wording.js';
 import { type Arrival, type Changes, isPrelude, type Silence } from './changes.js';
 import { asDamage, describes, setRecorded } from './edits.js';
 import type { Evidence } from './evidence.js';

@@ -1,5 +1,6 @@
 // From the evidence about one grid to its findings.
 import { groupBy } from '../../contract/cells.js';
+import { isWithin } from '../span.js';
 import { findChanges } from './changes.js';
 import { columnFindings, type IsProposed } from './column-changes.js';
 import { asDamage } from './edits.js';
@@ -7,7 +8,6 @@ import type { Evidence } from './evidence.js';
 import { explainDistinct, explainMean, explainRange, explainTwins } from './figures.js';
 import { type Finding, type Note, nowhere } from './finding.js';
 import { explainEmptyEra, explainGaps, explainRepeats, explainStale, explainVolume } from './guarantees.js';
-import { isWithin } from './history.js';
 import {
   type ColumnIncident,
   type Explanation,

@@ -1,10 +1,9 @@
 // Why a mean, a count of distinct values, a range or a dual write fails.
 import { recordedCells } from '../../contract/cells.js';
-import { pick } from '../init/timeline.js';
-import { percent, quoted, roughly } from '../init/wording.js';
 import { mergeMixes } from '../mixes.js';
 import type { Tally } from '../profile.js';
-import { median, pooled, sum } from '../statistics.js';
+import { median, pick, pooled, sum } from '../statistics.js';
+import { percent, quoted, roughly } from '../wording.js';
 import { correctionFor } from './changes.js';
 import type { IsProposed } from './column-changes.js';
 import { loosens, setCells, setEras } from './edits.js';

@@ -1,7 +1,7 @@
 import type { ContractEditor } from '../../contract/edit.js';
 import type { Grid } from '../../contract/grid.js';
 import type { CheckName } from '../../contract/names.js';
-import type { Span } from '../init/timeline.js';
+import type { Span } from '../span.js';
 
 /** What happened to the table. These reach JSON and the violation log, and never change. */
 export type FindingKind =

@@ -1,8 +1,8 @@
 // Why a check of the table as a whole fails.
 import { liveEras } from '../../contract/cells.js';
 import { counted } from '../../diagnostics/words.js';
-import { roughly } from '../init/wording.js';
 import { median } from '../statistics.js';
+import { roughly } from '../wording.js';
 import { loosens } from './edits.js';
 import type { Evidence } from './evidence.js';
 import { type EditStep, nowhere } from './finding.js';

@@ -4,9 +4,9 @@ import { groupBy } from '../../contract/cells.js';
 import type { Era, Grid } from '../../contract/grid.js';
 import type { CheckName } from '../../contract/names.js';
 import { comparePartitionValues } from '../../contract/partition-value.js';
-import { pick, type Span } from '../init/timeline.js';
 import type { Slice } from '../scan.js';
-import { runsOf, sum } from '../statistics.js';
+import { isWithin } from '../span.js';
+import { pick, runsOf, sum } from '../statistics.js';
 import type { Extent } from './finding.js';
 
 /** The rows of one era in one partition. `version` is set only where the era is unknown. */
@@ -27,10 +27,6 @@ interface Reading {
   readonly firstOpen: string;
   readonly range: PartitionRange;
 }
-
-export const isWithin = ({ first, last }: Partial<Span>, partition: string): boolean =>
-  comparePartitionValues(first ?? partition, partition) <= 0 &&
-  comparePartitionValues(partition, last ?? partition) <= 0;
 
 /** Slices are named by their positions in `slices`. */
 export class History {

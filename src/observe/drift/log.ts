@@ -6,8 +6,8 @@ import { draftContract, editContract } from '../../contract/edit.js';
 import { flag, formatOne, spelling, words } from '../../contract/scalars.js';
 import { parseYamlAs } from '../../contract/validate.js';
 import { readText } from '../../diagnostics/files.js';
+import { isWithin } from '../span.js';
 import type { Finding } from './finding.js';
-import { isWithin } from './history.js';
 
 export const logFile = 'erawise-violations.yml';
 

@@ -1,9 +1,7 @@
 import { typeText } from '../../contract/column-type.js';
-import { outputNamer, plainName } from '../init/names.js';
-import { spelled } from '../init/readings.js';
-import { pick } from '../init/timeline.js';
-import { quoted } from '../init/wording.js';
-import { pooled } from '../statistics.js';
+import { outputNamer, plainName, spelled } from '../names.js';
+import { pick, pooled } from '../statistics.js';
+import { quoted } from '../wording.js';
 import type { Arrival } from './changes.js';
 import { describes } from './edits.js';
 import type { Evidence } from './evidence.js';

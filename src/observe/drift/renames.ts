@@ -1,9 +1,8 @@
 // A column that stops as a like one starts.
 import { typeText } from '../../contract/column-type.js';
 import { identifier } from '../../dialects/identifier.js';
-import { compareSides } from '../init/likeness.js';
-import { compareNames, isUnitWord } from '../init/names.js';
-import { spelled } from '../init/readings.js';
+import { compareSides } from '../likeness.js';
+import { compareNames, isUnitWord, spelled } from '../names.js';
 import type { Tally } from '../profile.js';
 import type { Arrival, Silence } from './changes.js';
 import { describes, setCells } from './edits.js';
@@ -20,7 +19,7 @@ export interface Rename {
 }
 
 const sideOf = (raw: RawColumn, tallies: readonly Tally[]) => ({
-  column: { ...raw, gaps: [], habitual: [], recorded: [] },
+  column: raw,
   tallies: tallies.filter(({ hits }) => hits > 0).slice(0, 14),
 });
 

@@ -1,9 +1,8 @@
 // Which era some rows look like, by the physical columns that they fill and the size of the numbers in them.
 import { liveEras } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
-import { isCode } from '../init/names.js';
-import { pick } from '../init/timeline.js';
-import { median } from '../statistics.js';
+import { isCode } from '../names.js';
+import { median, pick } from '../statistics.js';
 import type { Evidence, RawColumn } from './evidence.js';
 
 /** Undefined for a column that comes and goes. */

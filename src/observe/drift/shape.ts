@@ -9,9 +9,8 @@ import { listed } from '../../diagnostics/words.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { matchColumn, requireColumn, requirePartitionColumn } from '../../warehouse/table.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
-import { compareNames, isUnitWord } from '../init/names.js';
-import { spelled } from '../init/readings.js';
-import { someOf } from '../init/wording.js';
+import { compareNames, isUnitWord, spelled } from '../names.js';
+import { someOf } from '../wording.js';
 import { describes, setEras } from './edits.js';
 import { type Finding, nowhere } from './finding.js';
 import {

@@ -2,7 +2,8 @@
 import { testName } from '../../checks/checks.js';
 import type { Consumer, Grid } from '../../contract/grid.js';
 import { counted } from '../../diagnostics/words.js';
-import { spanText } from '../init/timeline.js';
+import { spanText } from '../span.js';
+import { shellWord } from '../wording.js';
 import type { StoredModel } from './downstream.js';
 import type { Finding } from './finding.js';
 import type { History } from './history.js';
@@ -65,8 +66,7 @@ export function refreshText({ node, needs }: StoredModel): string {
 export function refreshCommand(stale: readonly StoredModel[]): string | undefined {
   const rebuilt = stale.filter(({ needs }) => needs !== 'backfill');
   const flag = rebuilt.some(({ needs }) => needs === 'full_refresh') ? ' --full-refresh' : '';
-  const word = (name: string) => (/^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`);
   return rebuilt.length > 0
-    ? `dbt build${flag} --select ${rebuilt.map(modelName).map(word).join(' ')}`
+    ? `dbt build${flag} --select ${rebuilt.map(modelName).map(shellWord).join(' ')}`
     : undefined;
 }

@@ -1,8 +1,7 @@
 import { recordedCells } from '../../contract/cells.js';
 import { plainDecimal } from '../../contract/decimal.js';
-import { pick } from '../init/timeline.js';
-import { roughly } from '../init/wording.js';
-import { pooled } from '../statistics.js';
+import { pick, pooled } from '../statistics.js';
+import { roughly } from '../wording.js';
 import type { UnitStep } from './changes.js';
 import { asDamage, describes, setCells } from './edits.js';
 import type { Evidence } from './evidence.js';

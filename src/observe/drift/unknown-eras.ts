@@ -3,13 +3,12 @@ import { groupBy, liveEras } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
 import { relationText } from '../../contract/relation-name.js';
 import { listed } from '../../diagnostics/words.js';
-import { pick } from '../init/timeline.js';
-import { quoted } from '../init/wording.js';
-import { sum } from '../statistics.js';
+import { isWithin } from '../span.js';
+import { pick, sum } from '../statistics.js';
+import { quoted } from '../wording.js';
 import { addEraLike, asDamage, describes, freeEraId } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { EditStep, Finding } from './finding.js';
-import { isWithin } from './history.js';
 import { erasLike } from './resemblance.js';
 import type { Violation } from './violations.js';
 

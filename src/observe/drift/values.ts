@@ -5,8 +5,9 @@ import { isNumber } from '../../contract/column-type.js';
 import { plainDecimal } from '../../contract/decimal.js';
 import type { Cell, Column } from '../../contract/grid.js';
 import { counted } from '../../diagnostics/words.js';
-import { quoted } from '../init/wording.js';
+import { isAlsoAWord, isPlaceholder } from '../placeholders.js';
 import { sum } from '../statistics.js';
+import { quoted } from '../wording.js';
 import type { IsProposed } from './column-changes.js';
 import { describes, setCells, setRecorded } from './edits.js';
 import type { Evidence } from './evidence.js';
@@ -16,9 +17,6 @@ import { longestSample, type Sample } from './violations.js';
 import { eraText, examples } from './wording.js';
 
 const mostNewValues = 10;
-
-const isPlaceholder = (value: string): boolean =>
-  /^\s*(|-+|\?+|n\/?a|#n\/a|null|nil|nan|undefined|\\n)\s*$/i.test(value);
 
 const folded = (value: string): string => value.toLowerCase().replaceAll(/[\s_-]/g, '');
 
@@ -81,7 +79,7 @@ function unacceptedValue(column: Column, seen: Offender, isProposed: IsProposed)
       repair: `Correct the rows. If they are right, add it to "values" in ${eraText(extent.eras)}.`,
     };
   }
-  if (isPlaceholder(value)) return placeholder(column, seen);
+  if (isPlaceholder(value) && !isAlsoAWord(value)) return placeholder(column, seen);
   const usual = own[0]?.values?.find((other) => folded(other) === folded(value));
   // In a number, a sign is no mere spelling.
   if (usual !== undefined && plainDecimal(value) === undefined) {
@@ -140,9 +138,9 @@ const numberFaults: readonly (readonly [RegExp, string])[] = [
 
 export function explainUnparseable(evidence: Evidence, incident: ColumnIncident): Explanation[] {
   const { column } = incident.read;
-  const placeholders = offenders(evidence, incident)?.filter(({ value }) => isPlaceholder(value)) ?? [];
+  const blanks = offenders(evidence, incident)?.filter(({ value }) => isPlaceholder(value)) ?? [];
   // What is left, if anything, shows once these are read as missing.
-  if (placeholders.length > 0) return placeholders.map((seen) => placeholder(column, seen));
+  if (blanks.length > 0) return blanks.map((seen) => placeholder(column, seen));
   const found = incident.violations.map((violation) => violation.found);
   const type = outputType(column);
   const fault =

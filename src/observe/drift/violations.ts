@@ -6,11 +6,12 @@ import { strayWatches } from '../../checks/stray.js';
 import { combinedViolations } from '../../checks/violations.js';
 import { groupBy } from '../../contract/cells.js';
 import type { Column } from '../../contract/grid.js';
-import { checkNames, type CheckName } from '../../contract/names.js';
+import { type CheckName, checkNames } from '../../contract/names.js';
 import { comparePartitionValues } from '../../contract/partition-value.js';
 import { allOf, select } from '../../dialects/layout.js';
 import type { Reader } from '../../warehouse/warehouse.js';
-import { chunked, type Scan } from '../scan.js';
+import type { Scan } from '../scan.js';
+import { chunked } from '../statistics.js';
 
 export interface Violation {
   readonly check: CheckName;

@@ -1,6 +1,6 @@
 import { counted, listed } from '../../diagnostics/words.js';
-import { spanText } from '../init/timeline.js';
-import { quoted, someOf } from '../init/wording.js';
+import { spanText } from '../span.js';
+import { quoted, someOf } from '../wording.js';
 import type { Extent } from './finding.js';
 
 export const eraText = (ids: readonly string[]): string =>

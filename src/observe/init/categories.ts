@@ -1,13 +1,13 @@
 // Which fields are categorical, and the values of each era.
 import { isInteger } from '../../contract/column-type.js';
 import { findGaps } from '../boundaries.js';
-import { type Mix, mergeMixes } from '../mixes.js';
-import { isTellingAbsence, sum } from '../statistics.js';
+import { mergeMixes, type Mix } from '../mixes.js';
+import { isIdentifier, suggestsCategory } from '../names.js';
+import { isTellingAbsence, pick, sum } from '../statistics.js';
+import { quoted, someOf } from '../wording.js';
 import type { Field, Holding } from './field.js';
 import type { Finding } from './finding.js';
-import { isIdentifier, suggestsCategory } from './names.js';
-import { isEraEdge, pick, type Timeline, whenText } from './timeline.js';
-import { quoted, someOf } from './wording.js';
+import { isEraEdge, type Timeline, whenText } from './timeline.js';
 
 const mostValues = 30;
 

@@ -3,14 +3,15 @@ import { counted, listed } from '../../diagnostics/words.js';
 import { findGaps } from '../boundaries.js';
 import { findConstantHistory } from '../constant-history.js';
 import { findMagnitudeSteps, type MagnitudeStep, unitFactor } from '../magnitude-steps.js';
+import { isCode } from '../names.js';
 import { varietyOf } from '../profile.js';
-import { median, pooled, shareOf, sum, within } from '../statistics.js';
+import { spanText } from '../span.js';
+import { median, pick, pooled, shareOf, sum, within } from '../statistics.js';
+import { percent, quoted, roughly, someOf } from '../wording.js';
 import type { Field, Holding } from './field.js';
 import type { Finding } from './finding.js';
-import { isCode } from './names.js';
 import type { Link } from './links.js';
-import { isEraEdge, pick, spansOf, spanText, type Timeline, whenText } from './timeline.js';
-import { percent, quoted, roughly, someOf } from './wording.js';
+import { isEraEdge, spansOf, type Timeline, whenText } from './timeline.js';
 
 /** A field's holdings in the timeline's `order`. */
 type Series = readonly Holding[];
@@ -62,7 +63,7 @@ function unitChanges({ main, parses }: Field, series: Series, timeline: Timeline
   // A setting that goes from 2 to 5 has not changed its unit.
   const isSetting = varietyOf(tallies) <= 5;
   return findMagnitudeSteps(tallies)
-    .filter(({ factor }) => !isSetting || unitFactor(Math.max(factor, 1 / factor)))
+    .filter(({ factor }) => !isSetting || unitFactor(factor))
     .map((step) => ({ kind: 'unit_change', message: describeStep(step, series, timeline) }));
 }
 

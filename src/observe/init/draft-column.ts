@@ -4,17 +4,17 @@ import type { Keys } from '../../contract/edit.js';
 import type { Labels } from '../../contract/names.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { findGaps } from '../boundaries.js';
-import { pooled, shareOf, within } from '../statistics.js';
+import { nullBounds, shareBounds } from '../null-bounds.js';
+import { pick, pooled, shareOf, within } from '../statistics.js';
+import { quoted } from '../wording.js';
 import { valueChanges, valuesByEra } from './categories.js';
 import { layOutCells } from './cell-layout.js';
 import { doubtsAbout } from './doubts.js';
 import { type Field, type Holding, holdingsOf, isEraDependent, mostSpans } from './field.js';
 import type { Damage, Finding } from './finding.js';
-import { nullBounds, shareBounds } from './null-bounds.js';
 import { readingDamage, readingFindings, readingKeys } from './readings.js';
 import type { Survey } from './survey.js';
-import { pick, spansOf, type Timeline } from './timeline.js';
-import { quoted } from './wording.js';
+import { spansOf, type Timeline } from './timeline.js';
 
 export interface DraftColumn {
   readonly name: string;

@@ -1,11 +1,12 @@
 // The draft's eras, and the rows that have none.
 import type { Problem } from '../../diagnostics/problem.js';
 import { counted, listed } from '../../diagnostics/words.js';
-import { sum } from '../statistics.js';
+import { type Span, spanText } from '../span.js';
+import { pick, sum } from '../statistics.js';
+import { someOf } from '../wording.js';
 import type { Damage } from './finding.js';
 import type { Survey, SurveyRequest } from './survey.js';
-import { pick, type Span, spansOf, spanText } from './timeline.js';
-import { someOf } from './wording.js';
+import { spansOf } from './timeline.js';
 
 export interface DraftEra {
   readonly id: string;

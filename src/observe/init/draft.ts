@@ -5,14 +5,13 @@ import type { Labels } from '../../contract/names.js';
 import type { Problem } from '../../diagnostics/problem.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { identifier } from '../../dialects/identifier.js';
+import { outputNamer, spelled } from '../names.js';
+import { wrapped } from '../wording.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
 import { fieldsOf } from './field.js';
-import { outputNamer } from './names.js';
-import { spelled } from './readings.js';
 import type { Survey, SurveyRequest } from './survey.js';
 import { unversioned } from './versions.js';
-import { wrapped } from './wording.js';
 import { writeTimeWarnings } from './write-time.js';
 
 export interface DraftRequest extends SurveyRequest {

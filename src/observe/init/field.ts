@@ -1,13 +1,13 @@
 // An output column of the draft: the physical columns that it is read from, and what each era then holds.
 import { type ColumnType, isNumber, sameType } from '../../contract/column-type.js';
-import { type Mix, mergeMixes } from '../mixes.js';
+import { mergeMixes, type Mix } from '../mixes.js';
+import { isCode } from '../names.js';
 import type { Tally } from '../profile.js';
-import { type Count, sum } from '../statistics.js';
-import { isCode } from './names.js';
+import { type Count, pick, sum } from '../statistics.js';
 import type { Link } from './links.js';
 import type { Survey, Surveyed } from './survey.js';
 import { commonNumberType } from './text-numbers.js';
-import { pick, spansOf, type Timeline } from './timeline.js';
+import { spansOf, type Timeline } from './timeline.js';
 
 /** How one era is read. */
 export interface Reading {

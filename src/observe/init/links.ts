@@ -1,10 +1,9 @@
 // Which pairs are one column, once their rows have been compared.
-import { type Mix, mergeMixes } from '../mixes.js';
+import { mergeMixes, type Mix } from '../mixes.js';
+import { isUnitWord } from '../names.js';
 import { varietyOf } from '../profile.js';
-import { sum } from '../statistics.js';
-import { isUnitWord } from './names.js';
+import { pick, sum } from '../statistics.js';
 import { likenessScore, type Pair } from './pairs.js';
-import { pick } from './timeline.js';
 
 export interface Link extends Pair {
   /** The probe's result in each slice. */

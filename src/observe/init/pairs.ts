@@ -1,10 +1,11 @@
 // Pairs of columns that may be one column under two names, as far as the first pass can tell.
 import type { Dialect } from '../../dialects/dialect.js';
+import { areOneKind, compareSides, holdsNumbers, type Likeness, type Side } from '../likeness.js';
+import { compareNames, type NameLikeness } from '../names.js';
 import { numberIn, type Tally, varietyOf } from '../profile.js';
-import { areOneKind, compareSides, holdsNumbers, type Likeness, type Side } from './likeness.js';
-import { compareNames, type NameLikeness } from './names.js';
+import { pick } from '../statistics.js';
 import type { Physical } from './physical.js';
-import { pick, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
 
 /** `newer` may have taken over from `older`. */
 export interface Pair {
@@ -27,7 +28,7 @@ export const likenessScore = ({ names, values }: Pair): number =>
   nameScores[names.grade] + valueScores[values.grade];
 
 /** The first week of these slices that has values, or more if that holds few. */
-function sideOf(column: Physical, slices: readonly number[]): Side {
+function sideOf(column: Physical, slices: readonly number[]): Side<Physical> {
   const tallies: Tally[] = [];
   let values = 0;
   for (const slice of slices) {
@@ -55,7 +56,7 @@ function mayBeTwins(older: Physical, newer: Physical, overlap: readonly number[]
   return equal.length >= 2 && varietyOf(pick(older.tallies, overlap)) > 1;
 }
 
-function probeOf(dialect: Dialect, a: Side, b: Side): string {
+function probeOf(dialect: Dialect, a: Side<Physical>, b: Side<Physical>): string {
   const [older, newer] = [a.column.sql, b.column.sql];
   const asNumbers = a.column.family !== b.column.family && holdsNumbers(a);
   const equal = asNumbers

@@ -1,8 +1,8 @@
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { findGaps, type Gaps } from '../boundaries.js';
 import type { ColumnProfile } from '../profile.js';
-import { isTellingAbsence, pooled, shareOf, within } from '../statistics.js';
-import { pick, type Timeline } from './timeline.js';
+import { isTellingAbsence, pick, pooled, shareOf, within } from '../statistics.js';
+import type { Timeline } from './timeline.js';
 
 /** A column of the table, and when it was written. Its gaps are places in the timeline's `order`. */
 export interface Physical extends TableColumn, ColumnProfile, Gaps {

@@ -3,20 +3,16 @@ import { sameType, typeText } from '../../contract/column-type.js';
 import type { Keys } from '../../contract/edit.js';
 import { counted, listed } from '../../diagnostics/words.js';
 import type { Syntax } from '../../dialects/dialect.js';
-import { identifier, storedName } from '../../dialects/identifier.js';
+import { identifier } from '../../dialects/identifier.js';
 import { mergeMixes } from '../mixes.js';
-import { sum } from '../statistics.js';
+import { spelled } from '../names.js';
+import { spanText } from '../span.js';
+import { pick, sum } from '../statistics.js';
+import { quoted } from '../wording.js';
 import { type Field, isNameable, junkSlices, mostSpans, type Reading } from './field.js';
 import type { Damage, Finding } from './finding.js';
 import type { Link } from './links.js';
-import { pick, spansOf, spanText, type Timeline } from './timeline.js';
-import { quoted } from './wording.js';
-
-/** A stored name as a contract spells it: in lower case where that means the same, else quoted if it must be. */
-export function spelled(syntax: Syntax, name: string): { name: string; quote?: true } {
-  if (storedName(syntax, name.toLowerCase()) === name) return { name: name.toLowerCase() };
-  return storedName(syntax, name) === name ? { name } : { name, quote: true };
-}
+import { spansOf, type Timeline } from './timeline.js';
 
 const mismatches = ({ agreement }: Link, slices: readonly number[]): number[] =>
   slices.filter((slice) => [...(agreement[slice]?.keys() ?? [])].some((kind) => kind !== 'same'));

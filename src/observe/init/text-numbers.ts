@@ -1,7 +1,8 @@
 // Text columns that hold numbers.
 import { type ColumnType, exactDigits } from '../../contract/column-type.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { type Mix, mergeMixes } from '../mixes.js';
+import { mergeMixes, type Mix } from '../mixes.js';
+import { isPlaceholder, placeholders } from '../placeholders.js';
 import { numberIn } from '../profile.js';
 import { pooled, sum } from '../statistics.js';
 import type { Physical } from './physical.js';
@@ -17,15 +18,13 @@ export interface TextNumbers {
   readonly numbers: number;
 }
 
-const standIns = ['', '-', '--', '.', '?', 'n/a', '#n/a', 'na', 'nan', 'nil', 'none', 'null', '\\n'];
-
 /** SQL that gives the kind of number in each row, or the stand-in itself. Undefined for a column of words. */
 export function shapeProbe(dialect: Dialect, column: Physical): string | undefined {
   const { sql, family, tallies } = column;
   const [numbers, { hits }] = [sum(tallies.map((tally) => tally.numbers)), pooled(tallies)];
   if (family !== 'text' || numbers === 0 || numbers < 0.05 * hits) return undefined;
   const notNumbers = `when coalesce(abs(${numberIn(dialect, column)}), 1e100) >= 1e100 then
-    case when lower(trim(${sql})) in (${standIns.map(dialect.string).join(', ')}) then ${sql} else 'junk' end`;
+    case when lower(trim(${sql})) in (${placeholders.map(dialect.string).join(', ')}) then ${sql} else 'junk' end`;
   const like = (pattern: string) => `${sql} like '${pattern}'`;
   // LIKE is the one pattern language that all warehouses share. The cheap patterns come first.
   return `case when ${sql} is null then null
@@ -46,7 +45,7 @@ const shapeTypes: readonly (readonly [string, ColumnType | undefined])[] = [
 
 export function textNumbersOf(shapes: readonly Mix[]): TextNumbers {
   const total = mergeMixes(shapes);
-  const nullIf = [...total.keys()].filter((value) => standIns.includes(value.trim().toLowerCase())).sort();
+  const nullIf = [...total.keys()].filter(isPlaceholder).sort();
   return {
     type: shapeTypes.find(([shape]) => total.has(shape))?.[1],
     nullIf,

@@ -5,7 +5,8 @@ import { InputError } from '../../diagnostics/problem.js';
 import { findBoundaries } from '../boundaries.js';
 import type { Profile } from '../profile.js';
 import type { Slice } from '../scan.js';
-import { lengthOf, type Run, runsOf } from '../statistics.js';
+import type { Span } from '../span.js';
+import { lengthOf, pick, type Run, runsOf } from '../statistics.js';
 
 export interface FoundEra {
   readonly id: string;
@@ -27,16 +28,7 @@ export interface Timeline {
   readonly order: readonly number[];
 }
 
-/** Inclusive, as a contract writes it. */
-export interface Span {
-  readonly first: string;
-  readonly last: string;
-}
-
 const mostEras = 200;
-
-export const pick = <T>(items: readonly T[], positions: readonly number[]): T[] =>
-  positions.flatMap((position) => items[position] ?? []);
 
 function timelineOf(slices: readonly Slice[], eras: readonly FoundEra[], order: number[]): Timeline {
   if (eras.length > mostEras) {
@@ -122,8 +114,6 @@ export function spansOf(
     last: partitions[(runs[(starts[at + 1] ?? runs.length) - 1]?.end ?? 0) - 1] ?? '',
   }));
 }
-
-export const spanText = ({ first, last }: Span): string => (first === last ? first : `${first} to ${last}`);
 
 /** Where the slice at this place in `order` is: `on 2026-03-01`, or `with era 3 (2026-03-01)` if it opens one. */
 export function whenText({ slices, eras, order }: Timeline, place: number): string {

@@ -4,12 +4,12 @@ import { comparePartitionValues } from '../../contract/partition-value.js';
 import { isoTime } from '../../contract/typed-value.js';
 import { InputError, type Problem } from '../../diagnostics/problem.js';
 import { counted } from '../../diagnostics/words.js';
+import { wordsOf } from '../names.js';
 import type { Slice } from '../scan.js';
-import { median, pooled, shareOf } from '../statistics.js';
-import { wordsOf } from './names.js';
+import { median, pick, pooled, shareOf } from '../statistics.js';
+import { percent, quoted } from '../wording.js';
 import type { Physical } from './physical.js';
-import { pick, type Timeline } from './timeline.js';
-import { percent, quoted } from './wording.js';
+import type { Timeline } from './timeline.js';
 
 const day = 86_400_000;
 

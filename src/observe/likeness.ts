@@ -1,13 +1,13 @@
 // Whether the values that one column ended with look like those that another began with.
-import { unitFactor } from '../magnitude-steps.js';
-import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
-import { pooled, shareOf, sum } from '../statistics.js';
-import type { Physical } from './physical.js';
+import type { TableColumn } from '../warehouse/warehouse.js';
+import { unitFactor } from './magnitude-steps.js';
+import { bitsOf, countBits, type Tally, varietyOf } from './profile.js';
+import { pooled, shareOf, sum } from './statistics.js';
 import { percent, quoted, roughly } from './wording.js';
 
 /** A column near the change. */
-export interface Side {
-  readonly column: Physical;
+export interface Side<Column extends TableColumn = TableColumn> {
+  readonly column: Column;
   readonly tallies: readonly Tally[];
 }
 

@@ -1,4 +1,6 @@
 // What a column's name suggests, and the name that the draft gives it.
+import type { Syntax } from '../dialects/dialect.js';
+import { storedName } from '../dialects/identifier.js';
 
 /** `customerID`, `Customer Id` and `customer_id` all give `customer`, `id`. */
 export const wordsOf = (name: string): string[] =>
@@ -64,6 +66,12 @@ export function compareNames(a: string, b: string): NameLikeness {
   if (onlyLeft.length === left.length) return { grade: 'none', extra };
   if (extra.every(isFiller)) return { grade: 'same', extra };
   return { grade: onlyLeft.length === 0 || onlyRight.length === 0 ? 'contains' : 'share', extra };
+}
+
+/** A stored name as a contract spells it: in lower case where that means the same, else quoted if it must be. */
+export function spelled(syntax: Syntax, name: string): { name: string; quote?: true } {
+  if (storedName(syntax, name.toLowerCase()) === name) return { name: name.toLowerCase() };
+  return storedName(syntax, name) === name ? { name } : { name, quote: true };
 }
 
 /** A name that needs no quotes anywhere. */

@@ -1,4 +1,4 @@
-// Numbers and values as the draft's comments show them.
+// Numbers and values as comments and findings show them.
 
 /** Never rounds to all or nothing. */
 export function percent(share: number): string {
@@ -18,3 +18,8 @@ export const someOf = (items: readonly string[], most = 6): string[] =>
 
 export const wrapped = (text: string, width = 96): string =>
   text.replaceAll(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, 'g'), '$1\n');
+
+export const shellWord = (word: string): string =>
+  /^[\p{L}\p{N}_./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const today = (): string => new Date().toISOString().slice(0, 10);

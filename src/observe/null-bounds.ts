@@ -1,6 +1,6 @@
 // Bounds on a null rate that all of history meets with room to spare.
-import { findGaps } from '../boundaries.js';
-import { type Count, pooled, shareOf } from '../statistics.js';
+import { findGaps } from './boundaries.js';
+import { type Count, pooled, shareOf } from './statistics.js';
 
 /** In hundredths. */
 export interface NullBounds {
