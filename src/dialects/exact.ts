@@ -4,6 +4,8 @@ import { splitDecimal } from '../contract/decimal.js';
 import type { Syntax } from './dialect.js';
 import { allOf, caseOf } from './layout.js';
 
+export type Numeric = Extract<ColumnType, { kind: 'numeric' }>;
+
 /** The least and greatest values of an exact type, as plain decimals. */
 export function limitsOf(type: ColumnType): [string, string] {
   if (isInteger(type)) {
@@ -31,11 +33,11 @@ export function narrowed(
 }
 
 /** What an engine with decimals of 38 digits must offer to parse numbers exactly. */
-export interface DecimalParser {
+interface DecimalParser {
   /**
    * A text times ten to the `power`, as the numeric type; null unless it is a number that the type holds exactly.
    */
-  readonly toNumeric: (text: string, power: number, type: Extract<ColumnType, { kind: 'numeric' }>) => string;
+  readonly toNumeric: (text: string, power: number, type: Numeric) => string;
   readonly syntax: Syntax;
   /** As in `Reading`. */
   readonly productsGrow?: boolean;
@@ -46,12 +48,11 @@ export function parseExact(
   { toNumeric, syntax, productsGrow }: DecimalParser,
   text: string,
   type: ColumnType,
-  scale = '1',
+  scale: string,
 ): string {
   const { factor, power } = splitDecimal(scale);
   const { whole = 0, fraction = 0 } = exactDigits(type) ?? {};
-  // 0.25 times 4 is whole: each 2 or 5 in the factor can cancel one more digit after the point.
-  const spare = Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
+  const spare = spareDigits(factor);
   const room = factor === 1n ? 38 : (productsGrow ? 36 : 38) - String(factor).replace('-', '').length;
   const precision = Math.min(room, whole + fraction + spare);
   const parsedType = { kind: 'numeric', precision, scale: Math.min(precision, fraction + spare) } as const;
@@ -65,5 +66,9 @@ export function parseExact(
   return spare === 0 ? narrow : caseOf([[`${product} = round(${product}, ${fraction})`, narrow]]);
 }
 
-export const multiplicity = (value: bigint, prime: bigint): number =>
+/** 0.25 times 4 is whole: each 2 or 5 in a factor can cancel one more digit after the point. */
+export const spareDigits = (factor: bigint): number =>
+  Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
+
+const multiplicity = (value: bigint, prime: bigint): number =>
   value % prime === 0n ? 1 + multiplicity(value / prime, prime) : 0;

@@ -1,22 +1,13 @@
-// Safe conversion for warehouses with a cast that gives null where it fails. Such a cast still rounds, and takes
-// texts that are no number or date, so it is given only what a pattern has passed, and its result is checked.
+// Exact numbers and times from text, as Snowflake, BigQuery, Redshift and Trino all can convert them.
 import { type ColumnType, exactDigits } from '../contract/column-type.js';
 import { plainDecimal, splitDecimal } from '../contract/decimal.js';
-import type { Syntax } from './dialect.js';
-import { limitsOf, multiplicity } from './exact.js';
+import { type Casts, parseWith, shifted, times } from './casts.js';
+import { limitsOf, type Numeric, spareDigits } from './exact.js';
 import { allOf, type Branch, caseOf } from './layout.js';
-import { clock, dateShape, longestNumber, midnight, number, offset, padded } from './patterns.js';
+import { clock, dateShape, isNumberText, offset, padded } from './patterns.js';
 import type { Reading } from './reading.js';
 
-type Numeric = Extract<ColumnType, { kind: 'numeric' }>;
-
-/** What such a warehouse must offer. Patterns have no backslash, and no group that is captured. */
-export interface LenientCasts {
-  readonly syntax: Syntax;
-  readonly matches: Reading['matches'];
-  readonly tryCast: (text: string, type: ColumnType) => string;
-  /** The first match of a pattern. Null or empty where there is none. */
-  readonly extract: (text: string, pattern: string) => string;
+export interface LenientCasts extends Casts {
   /** An instant as the UTC wall clock. */
   readonly wallClock: (instant: string) => string;
   /** An instant without the offset that it was written with. Absent where the type keeps none. */
@@ -27,24 +18,11 @@ export interface LenientCasts {
   readonly toNumeric?: (text: string, power: number, type: Numeric) => string;
 }
 
-export function lenientParse(casts: LenientCasts): Reading['parse'] {
-  return (text, type, scale = '1') => {
-    if (exactDigits(type)) return toExact(casts, text, type, scale);
-    switch (type.kind) {
-      case 'double':
-        return toDouble(casts, text, scale);
-      case 'date': {
-        const day = casts.tryCast(casts.extract(text, '[-0-9]+'), type);
-        return caseOf([[casts.matches(text, padded(dateShape + midnight)), day]]);
-      }
-      case 'timestamp':
-      case 'timestamptz':
-        return toTime(casts, text, type);
-      default:
-        return undefined;
-    }
-  };
-}
+export const lenientParse = (casts: LenientCasts): Reading['parse'] =>
+  parseWith(casts, {
+    toExact: (text, type, scale) => toExact(casts, text, type, scale),
+    toTime: (text, type) => toTime(casts, text, type),
+  });
 
 export const without = (text: string, pattern: string): string => `regexp_replace(${text}, '${pattern}', '')`;
 
@@ -53,39 +31,11 @@ export const digitsIn = (text: string): string => without(text, '[eE].*|[^0-9]')
 
 export const significantDigits = (text: string): string => without(digitsIn(text), '^0+|0+$');
 
-export function exponentIn({ tryCast }: Pick<LenientCasts, 'tryCast'>, text: string): string {
-  const exponent = `nullif(${without(text, '^[^eE]*|[^-+0-9]')}, '')`;
-  return `coalesce(${tryCast(exponent, { kind: 'integer' })}, 0)`;
-}
-
-/** A number's text with its exponent raised, which multiplies without rounding. */
-function shifted(casts: LenientCasts, text: string, power: number): string {
-  if (power === 0) return casts.extract(text, '[-+.0-9eE]+');
-  const exponent = casts.syntax.asText(`${exponentIn(casts, text)} + ${power}`);
-  return `${casts.extract(text, '[-+.0-9]+')} || 'e'\n    || ${exponent}`;
-}
-
-const isNumberText = ({ matches }: LenientCasts, text: string): string =>
-  `${matches(text, padded(number))} and length(${text}) <= ${longestNumber}`;
-
-function toDouble(casts: LenientCasts, text: string, scale: string): string {
-  const { factor, power } = splitDecimal(scale);
-  const value = casts.tryCast(shifted(casts, text, power), { kind: 'double' });
-  // Some warehouses raise when a product overflows, so the limit is tested before it is taken.
-  const limit = factor === 1n ? Number.MAX_VALUE : 1.79769313486231e308 / Math.abs(Number(factor));
-  const isFinite = `abs(${value}) <= ${limit.toExponential()}`;
-  return caseOf([[allOf([isNumberText(casts, text), isFinite]), value + times(casts, factor)]]);
-}
-
-const times = ({ syntax }: LenientCasts, factor: bigint): string =>
-  factor === 1n ? '' : ` * ${syntax.number(String(factor), { kind: 'numeric', precision: 38, scale: 0 })}`;
-
 function toExact(casts: LenientCasts, text: string, type: ColumnType, scale: string): string {
   const { syntax, tryCast, toNumeric } = casts;
   const { factor, power } = splitDecimal(scale);
   const fraction = exactDigits(type)?.fraction ?? 0;
-  // 0.25 times 4 is whole: each 2 or 5 in the factor can cancel one more digit after the point.
-  const spare = Math.max(multiplicity(factor, 2n), multiplicity(factor, 5n));
+  const spare = spareDigits(factor);
   // As wide as it can be, since a cast may overflow on the digits before it has read the exponent. But
   // Trino gives a product the digits of both factors and one more, a rounded one another, and drops those past 38.
   const precision = factor === 1n ? 38 : 36 - String(factor).replace('-', '').length;
@@ -106,7 +56,7 @@ function toExact(casts: LenientCasts, text: string, type: ColumnType, scale: str
   ]);
   return caseOf([
     ...(scale === '1' ? plainNumber(casts, text, type) : []),
-    [allOf([isNumberText(casts, text), toNumeric ? 'true' : sameDigits, isInRange]), result],
+    [allOf([isNumberText(casts.matches, text), toNumeric ? 'true' : sameDigits, isInRange]), result],
   ]);
 }
 

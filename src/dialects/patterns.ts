@@ -1,5 +1,6 @@
 // What counts as a number, a date or a time. Every engine's own cast takes more than this, and each takes
 // something different, so a text must match here first. The patterns mean the same in POSIX, RE2 and Java.
+import type { Reading } from './reading.js';
 
 /** Lets a value stand among spaces, tabs and line ends. */
 export const padded = (pattern: string): string => String.raw`[ \t\r\n]*${pattern}[ \t\r\n]*`;
@@ -7,7 +8,10 @@ export const padded = (pattern: string): string => String.raw`[ \t\r\n]*${patter
 export const number = '[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?';
 
 /** No text longer than this is a number. */
-export const longestNumber = 400;
+const longestNumber = 400;
+
+export const isNumberText = (matches: Reading['matches'], text: string): string =>
+  `${matches(text, padded(number))} and length(${text}) <= ${longestNumber}`;
 
 /** The shape of a date, for engines whose lenient cast then refuses 30 February. */
 export const dateShape = '(000[1-9]|00[1-9][0-9]|0[1-9][0-9]{2}|[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}';

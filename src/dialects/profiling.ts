@@ -29,6 +29,8 @@ export interface Profiling {
     /** `name` and `type` of each column, in order. `base`, if given, is what a user-defined type is made of. */
     readonly columns: (table: CatalogName) => string;
   };
+  /** Set where a table's name is stored in lower case however it is written. dbt's adapter finds it only so. */
+  readonly lowersTableNames?: boolean;
   readonly classify: (nativeType: string) => ClassifiedType;
   /** Opens a transaction that refuses writes. Absent where there is none. */
   readonly beginRead?: string;

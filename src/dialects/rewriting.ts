@@ -50,6 +50,8 @@ export interface Rewriting {
   readonly md5: (text: string) => string;
   /** The first 15 hexadecimal digits of a text, as an exact number whose SUM does not overflow. */
   readonly hexNumber: (hex: string) => string;
+  /** The present instant, in a statement that writes to a table. */
+  readonly now: string;
   /** Makes a schema, unless it exists. Both names are quoted. */
   readonly createSchema: (schema: string, database?: string) => string;
   /** The statements that put the rows of `source` in place of a range. */
@@ -62,6 +64,10 @@ export interface Rewriting {
   readonly guard?: Guard;
 }
 
+/** Numbers, dates and timestamps, which every warehouse can compare as they are. */
+export const isOrdered = ({ family }: Pick<StoredType, 'family'>): boolean =>
+  ['number', 'float', 'date', 'timestamp'].includes(family);
+
 /** The text of a number, less the zeros at the end of its fraction. */
 export const withoutTrailingZeros = (text: string): string =>
   `case when ${text} like '%.%' and lower(${text}) not like '%e%' then rtrim(rtrim(${text}, '0'), '.') else ${text} end`;
@@ -70,6 +76,7 @@ export const standardRewriting = {
   ignoresCase: true,
   total: (value) => `sum(${value})`,
   md5: (text) => `md5(${text})`,
+  now: 'current_timestamp',
   createSchema: (schema, database) =>
     `create schema if not exists ${database ? `${database}.` : ''}${schema}`,
   swap: ({ table, source, columns, range }) => [

@@ -10,9 +10,12 @@ const escapes: Partial<Record<string, string>> = {
 
 const octal = (char: string) => `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
 
-/** Past ASCII an octal escape is a byte to some and a character to others, so those stay as they are. */
+/**
+ * Past ASCII an octal escape is a byte to some and a character to others, so those stay as they are.
+ * dbt's SQL splitter takes a backslash before the closing quote for an escape, even a doubled one.
+ */
 export const escapedString = (text: string): string =>
-  `'${text.replaceAll(/['\\]|(?=\p{ASCII})\p{Cc}/gu, (char) => escapes[char] ?? octal(char))}'`;
+  `'${text.replaceAll(/['\\]|(?=\p{ASCII})\p{Cc}/gu, (char, at: number) => (char === '\\' && at === text.length - 1 ? undefined : escapes[char]) ?? octal(char))}'`;
 
 /** The literal itself turns \t, \r and \n into characters, which POSIX brackets would not do. */
 export const escapedPattern = (pattern: string): string =>

@@ -99,8 +99,10 @@ select
                     then cast(cast(amount_minor__stored as numeric(18,4)) * 100 as numeric(20,2))
                 when regexp_full_match(amount_minor__stored, '[ \t\r\n]*[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?[ \t\r\n]*') and length(amount_minor__stored) <= 400
                     and trim(regexp_replace(amount_minor__stored, '[eE].*|[^0-9]', '', 'g'), '0')
-                        = trim(regexp_replace(cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e' || (coalesce(try_cast(regexp_extract(amount_minor__stored, '[eE]([-+0-9]+)', 1) as integer), 0) + 2) as numeric(38,2)) as text), '[eE].*|[^0-9]', '', 'g'), '0')
-                    then try_cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e' || (coalesce(try_cast(regexp_extract(amount_minor__stored, '[eE]([-+0-9]+)', 1) as integer), 0) + 2) as numeric(38,2)) as numeric(20,2))
+                        = trim(regexp_replace(cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e'
+                        || cast(coalesce(try_cast(nullif(substring(regexp_extract(amount_minor__stored, '[eE][-+0-9]{1,4}'), 2), '') as integer), 0) + 2 as text) as numeric(38,2)) as text), '[eE].*|[^0-9]', '', 'g'), '0')
+                    then try_cast(try_cast(regexp_extract(amount_minor__stored, '[-+.0-9]+') || 'e'
+                        || cast(coalesce(try_cast(nullif(substring(regexp_extract(amount_minor__stored, '[eE][-+0-9]{1,4}'), 2), '') as integer), 0) + 2 as text) as numeric(38,2)) as numeric(20,2))
             end
         when erawise_era_number = 4
             then case

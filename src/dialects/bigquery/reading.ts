@@ -1,4 +1,5 @@
 import { lenientParse } from '../lenient.js';
+import { pathSpellings } from '../paths.js';
 import type { Reading } from '../reading.js';
 import { escapedPattern } from '../spellings.js';
 import { syntax } from './syntax.js';
@@ -21,9 +22,14 @@ export const reading: Reading = {
   // JSON kept as text comes out as one string, which json_value unwraps. It gives null for what is no JSON.
   field: (column, path) => {
     const json = `to_json_string(${column})`;
-    const steps = path.map((key) => `.${/^\w+$/.test(key) ? key : JSON.stringify(key)}`);
-    const at = `coalesce(json_value(${json}), ${json}), ${syntax.string(`$${steps.join('')}`)}`;
-    return `coalesce(json_value(${at}),\n    nullif(json_query(${at}), 'null'))`;
+    const values = pathSpellings(
+      path,
+      (key) => `.${/^[a-z_]\w*$/i.test(key) ? key : JSON.stringify(key)}`,
+    ).map((steps) => {
+      const at = `coalesce(json_value(${json}), ${json}), ${syntax.string(`$${steps}`)}`;
+      return `json_value(${at}),\n    nullif(json_query(${at}), 'null')`;
+    });
+    return `coalesce(${values.join(',\n    ')})`;
   },
   parse: lenientParse({
     syntax,

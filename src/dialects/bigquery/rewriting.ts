@@ -1,4 +1,4 @@
-import { type Rewriting, standardRewriting, type StoredType } from '../rewriting.js';
+import { isOrdered, type Rewriting, standardRewriting, type StoredType } from '../rewriting.js';
 import { syntax } from './syntax.js';
 
 // BigQuery writes no zeros after a number's last digit.
@@ -31,8 +31,7 @@ function canonical(value: string, stored: StoredType): string {
 
 export const rewriting: Rewriting = {
   ...standardRewriting,
-  comparable: (value, stored) =>
-    ['number', 'float', 'date', 'timestamp'].includes(stored.family) ? value : otherText(value, stored),
+  comparable: (value, stored) => (isOrdered(stored) ? value : otherText(value, stored)),
   numberText,
   total: (value, { family }) => (family === 'float' ? `sum(${value})` : `sum(cast(${value} as bignumeric))`),
   canonical,

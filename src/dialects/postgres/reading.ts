@@ -3,8 +3,9 @@ import { exactDigits } from '../../contract/column-type.js';
 import { plainDecimal, splitDecimal } from '../../contract/decimal.js';
 import { narrowed } from '../exact.js';
 import { caseOf } from '../layout.js';
-import { clock, longestNumber, midnight, number, offset, padded, realDate } from '../patterns.js';
+import { clock, isNumberText, midnight, offset, padded, realDate } from '../patterns.js';
 import type { Reading } from '../reading.js';
+import { field } from './json.js';
 import { syntax } from './syntax.js';
 
 const matches = (text: string, pattern: string): string => `${text} ~ '^${pattern}$'`;
@@ -12,9 +13,7 @@ const matches = (text: string, pattern: string): string => `${text} ~ '^${patter
 /** The cast sits in an inner CASE because the operands of AND may be evaluated in any order. */
 function fromNumber(text: string, scale: string | undefined, convert: (value: string) => string): string {
   const value = `cast(${text} as numeric)${scale === undefined || scale === '1' ? '' : ` * ${scale}`}`;
-  return caseOf([
-    [`${matches(text, padded(number))} and length(${text}) <= ${longestNumber}`, convert(value)],
-  ]);
+  return caseOf([[isNumberText(matches, text), convert(value)]]);
 }
 
 /** A cast to double raises on underflow as well as on overflow. */
@@ -41,13 +40,7 @@ const toTimestamp = (text: string): string =>
 export const reading: Reading = {
   coercesLiterals: true,
   matches,
-  // to_jsonb takes a composite, json and jsonb alike. JSON kept as text comes out as one string, and is parsed then.
-  field: (column, path) => {
-    const json = `to_jsonb(${column})`;
-    const isJsonText = String.raw`jsonb_typeof(${json}) = 'string' and ${json} #>> '{}' ~ '^\s*[[{].*[]}]\s*$'`;
-    const document = caseOf([[isJsonText, `cast(${json} #>> '{}' as jsonb)`]], json);
-    return `jsonb_extract_path_text(${document}, ${path.map(syntax.string).join(', ')})`;
-  },
+  field,
   parse: (text, type, scale) => {
     if (exactDigits(type)) return fromNumber(text, scale, (value) => narrowed(syntax, value, type));
     switch (type.kind) {

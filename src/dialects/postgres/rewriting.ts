@@ -1,4 +1,4 @@
-import { type Rewriting, standardRewriting } from '../rewriting.js';
+import { isOrdered, type Rewriting, standardRewriting } from '../rewriting.js';
 import { canonical, md5, numberText } from './canonical.js';
 
 // Any number will do, as long as every erawise uses the same.
@@ -13,10 +13,7 @@ export const rewriting: Rewriting = {
   ...standardRewriting,
   ignoresCase: false,
   // json has no equality, boolean and uuid no MAX, and citext, interval and box an equality that is too kind.
-  comparable: (value, { family }) =>
-    ['number', 'float', 'date', 'timestamp'].includes(family)
-      ? value
-      : `(cast(${value} as text) collate "C")`,
+  comparable: (value, stored) => (isOrdered(stored) ? value : `(cast(${value} as text) collate "C")`),
   numberText,
   total: (value) => `sum(cast(${value} as numeric))`,
   // A domain has a name of its own, and its base type decides.

@@ -4,6 +4,7 @@ import { reading } from './reading.js';
 // dbt's adapter lists the columns: it knows late-binding views and external tables, which information_schema lacks.
 export const profiling: Profiling = {
   classify: classifyType,
+  lowersTableNames: true,
   // The session is a dbt call's own, and ends with it.
   transactionSettings: ["set datestyle to 'ISO, YMD'", 'set extra_float_digits to 2'],
   valueBits: (value) =>

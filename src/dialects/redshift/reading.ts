@@ -1,7 +1,8 @@
-import type { ColumnType } from '../../contract/column-type.js';
 import { plainDecimal } from '../../contract/decimal.js';
+import { type Casts, exponentIn, standardTryCast } from '../casts.js';
+import type { Numeric } from '../exact.js';
 import { caseOf } from '../layout.js';
-import { digitsIn, exponentIn, lenientParse, significantDigits, without } from '../lenient.js';
+import { digitsIn, lenientParse, significantDigits, without } from '../lenient.js';
 import type { Reading } from '../reading.js';
 import { escapedPattern } from '../spellings.js';
 import { syntax } from './syntax.js';
@@ -9,18 +10,23 @@ import { syntax } from './syntax.js';
 // It matches a whole text, where ^ and $ match at each line.
 const matches = (text: string, pattern: string): string => `${text} similar to ${escapedPattern(pattern)}`;
 
-const tryCast = (text: string, type: ColumnType): string => `try_cast(${text} as ${syntax.typeName(type)})`;
+const casts: Casts = {
+  syntax,
+  matches,
+  tryCast: standardTryCast(syntax),
+  extract: (text, pattern) => `regexp_substr(${text}, '${pattern}')`,
+};
 
 /** A cast to numeric cannot be trusted with an exponent. So the text is rewritten as a count of the type's least unit. */
-function toNumeric(text: string, power: number, type: Extract<ColumnType, { kind: 'numeric' }>): string {
+function toNumeric(text: string, power: number, type: Numeric): string {
   const digits = significantDigits(text);
   const zeros = [
     `length(${without(text, '[.eE].*|[^0-9]')})`,
     `- length(rtrim(${digitsIn(text)}, '0'))`,
-    `+ ${exponentIn({ tryCast }, text)} + ${power + type.scale}`,
+    `+ ${exponentIn(casts, text)} + ${power + type.scale}`,
   ].join('\n    ');
   const count = `${without(text, '[0-9].*|[^-]')} || ${digits}\n    || repeat('0', ${zeros})`;
-  const units = tryCast(count, { ...type, scale: 0 });
+  const units = casts.tryCast(count, { ...type, scale: 0 });
   const value = type.scale === 0 ? units : `${units} * ${plainDecimal(`1e-${type.scale}`) ?? ''}`;
   return caseOf([
     [`${digits} = ''`, '0'],
@@ -53,10 +59,7 @@ export const reading: Reading = {
     return `nullif(json_extract_path_text(${json}, ${path.map(syntax.string).join(', ')}, true), '')`;
   },
   parse: lenientParse({
-    syntax,
-    matches,
-    tryCast,
-    extract: (text, pattern) => `regexp_substr(${text}, '${pattern}')`,
+    ...casts,
     wallClock: (instant) => `timezone('UTC', ${instant})`,
     toNumeric,
   }),

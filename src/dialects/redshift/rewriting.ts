@@ -1,6 +1,13 @@
 import { isInteger } from '../../contract/column-type.js';
-import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
+import {
+  isOrdered,
+  type Rewriting,
+  standardRewriting,
+  type StoredType,
+  withoutTrailingZeros,
+} from '../rewriting.js';
 import { syntax } from './syntax.js';
+import { currentInstant } from './time.js';
 
 const numberText = (value: string) => withoutTrailingZeros(syntax.asText(value));
 
@@ -11,7 +18,7 @@ function otherText(value: string, { nativeType, type }: StoredType): string {
 }
 
 function comparable(value: string, stored: StoredType): string {
-  if (['number', 'float', 'date', 'timestamp'].includes(stored.family)) return value;
+  if (isOrdered(stored)) return value;
   const text = otherText(value, stored);
   if (stored.family !== 'text') return text;
   // Comparisons ignore trailing spaces, so a mark follows them. It follows itself too, so that no two texts meet.
@@ -43,5 +50,8 @@ export const rewriting: Rewriting = {
   numberText,
   total: (value, { type }) => `sum(${isInteger(type) ? `cast(${value} as numeric(38,0))` : value})`,
   canonical,
+  now: currentInstant,
+  // CREATE SCHEMA takes no database.
+  createSchema: (schema) => standardRewriting.createSchema(schema, undefined),
   hexNumber: (hex) => `cast(strtol(substring(${hex}, 1, 15), 16) as numeric(38,0))`,
 };

@@ -1,31 +1,38 @@
+import { standardTryCast } from '../casts.js';
 import { lenientParse } from '../lenient.js';
+import { pathSpellings } from '../paths.js';
 import type { Reading } from '../reading.js';
 import { escapedPattern } from '../spellings.js';
-import { syntax } from './syntax.js';
+import { syntax, uncollated } from './syntax.js';
 
 // It is anchored at both ends.
 const matches = (text: string, pattern: string): string => `regexp_like(${text}, ${escapedPattern(pattern)})`;
 
 const inUtc = (instant: string) => `convert_timezone('UTC', ${instant})`;
 
+const parse = lenientParse({
+  syntax,
+  matches,
+  tryCast: standardTryCast(syntax),
+  extract: (text, pattern) => `regexp_substr(${text}, '${pattern}')`,
+  wallClock: (instant) => `cast(${inUtc(instant)} as timestamp_ntz)`,
+  inUtc,
+});
+
 export const reading: Reading = {
   coercesLiterals: true,
   productScale: 12,
-  matches,
+  matches: (text, pattern) => matches(uncollated(text), pattern),
   // JSON kept as text becomes a variant that holds one string, and is parsed then.
   field: (column, path) => {
     const variant = `to_variant(${column})`;
     const document = `coalesce(try_parse_json(as_varchar(${variant})), ${variant})`;
-    return syntax.asText(document + path.map((key) => `[${syntax.string(key)}]`).join(''));
+    const values = pathSpellings(path, (key) => `[${syntax.string(key)}]`).map((steps) =>
+      syntax.asText(document + steps),
+    );
+    return values.length > 1 ? `coalesce(${values.join(', ')})` : values.join('');
   },
-  parse: lenientParse({
-    syntax,
-    matches,
-    tryCast: (text, type) => `try_cast(${text} as ${syntax.typeName(type)})`,
-    extract: (text, pattern) => `regexp_substr(${text}, '${pattern}')`,
-    wallClock: (instant) => `cast(${inUtc(instant)} as timestamp_ntz)`,
-    inUtc,
-  }),
+  parse: (text, type, scale) => parse(uncollated(text), type, scale),
   // seq4() alone may skip numbers.
   series: (count) =>
     `select row_number() over (order by seq4()) - 1 as n from table(generator(rowcount => ${count}))`,

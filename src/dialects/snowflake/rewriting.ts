@@ -1,13 +1,18 @@
-import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
-import { scientific, syntax, wallClockText } from './syntax.js';
+import {
+  isOrdered,
+  type Rewriting,
+  standardRewriting,
+  type StoredType,
+  withoutTrailingZeros,
+} from '../rewriting.js';
+import { scientific, syntax, uncollated, wallClockText } from './syntax.js';
 
 const numberText = (value: string, type?: StoredType) =>
   withoutTrailingZeros(syntax.asText(value, type?.type));
 
 /** The text of whatever is no number, date or timestamp. */
 function otherText(value: string, { nativeType, family }: StoredType): string {
-  // An empty collation compares bytes.
-  if (family === 'text') return `collate(${value}, '')`;
+  if (family === 'text') return uncollated(value);
   if (family === 'boolean') return syntax.asText(value);
   if (/^time\b/i.test(nativeType)) return `to_varchar(${value}, 'HH24:MI:SS.FF9')`;
   if (/^(var)?binary/i.test(nativeType)) return `hex_encode(${value}, 0)`;
@@ -36,8 +41,7 @@ function canonical(value: string, stored: StoredType): string {
 export const rewriting: Rewriting = {
   ...standardRewriting,
   ignoresCase: false,
-  comparable: (value, stored) =>
-    ['number', 'float', 'date', 'timestamp'].includes(stored.family) ? value : otherText(value, stored),
+  comparable: (value, stored) => (isOrdered(stored) ? value : otherText(value, stored)),
   numberText,
   canonical,
   hexNumber: (hex) => `to_number(substr(${hex}, 1, 15), '${'X'.repeat(15)}')`,

@@ -12,6 +12,9 @@ const typeNames: Partial<Record<string, string>> = {
 
 const cast = (value: string) => `cast(${value} as varchar)`;
 
+/** An empty collation compares bytes. The regular-expression functions refuse any other. */
+export const uncollated = (text: string): string => `collate(${text}, '')`;
+
 export const wallClockFormat = 'YYYY-MM-DD HH24:MI:SS.FF9';
 
 export const wallClockText = (value: string): string =>

@@ -1,3 +1,4 @@
+import { isIndex } from '../paths.js';
 import { syntax } from './syntax.js';
 
 // By default to_json cuts a time to milliseconds, and follows the session's zone and its setting for nulls.
@@ -22,7 +23,7 @@ function keepingDigits(json: string): string {
 /** A map takes any key, where the paths of get_json_object have no escapes. */
 function step(json: string, name: string): string {
   const member = `from_json(${json}, 'map<string,string>')[${syntax.string(name)}]`;
-  return /^\d{1,9}$/.test(name) ? `coalesce(${member}, get_json_object(${json}, '$[${name}]'))` : member;
+  return isIndex(name) ? `coalesce(${member}, get_json_object(${json}, '$[${name}]'))` : member;
 }
 
 /** The column's type is not known when the SQL is written, so whatever it holds is read as JSON. */

@@ -10,6 +10,7 @@ export const profiling: Profiling = {
     const name = nativeType.replace(/^(\w+(\(\d+\))?) collate .*/i, '$1');
     return classifyType(standardNames[name.toLowerCase()] ?? name);
   },
+  lowersTableNames: true,
   transactionSettings: [],
   // hash(null) is not null.
   valueBits: (value) =>

@@ -1,3 +1,4 @@
+import { standardTryCast } from '../casts.js';
 import { lenientParse } from '../lenient.js';
 import type { Reading } from '../reading.js';
 import { syntax } from './syntax.js';
@@ -30,7 +31,7 @@ export const reading: Reading = {
   parse: lenientParse({
     syntax,
     matches,
-    tryCast: (text, type) => `try_cast(${text} as ${syntax.typeName(type)})`,
+    tryCast: standardTryCast(syntax),
     extract: (text, pattern) => `regexp_extract(${text}, '${pattern}')`,
     wallClock: wallClockIn,
     inUtc: (instant) => `at_timezone(${instant}, 'UTC')`,

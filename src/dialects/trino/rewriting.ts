@@ -1,5 +1,11 @@
 import { isInteger } from '../../contract/column-type.js';
-import { type Rewriting, standardRewriting, type StoredType, withoutTrailingZeros } from '../rewriting.js';
+import {
+  isOrdered,
+  type Rewriting,
+  standardRewriting,
+  type StoredType,
+  withoutTrailingZeros,
+} from '../rewriting.js';
 import { syntax } from './syntax.js';
 
 const floatText = (value: string) => syntax.asText(value, { kind: 'double' });
@@ -22,8 +28,7 @@ function canonical(value: string, { type, family }: StoredType): string {
 
 export const rewriting: Rewriting = {
   ...standardRewriting,
-  comparable: (value, { type, family }) =>
-    ['number', 'float', 'date', 'timestamp'].includes(family) ? value : syntax.asText(value, type),
+  comparable: (value, stored) => (isOrdered(stored) ? value : syntax.asText(value, stored.type)),
   numberText,
   total: (value, { type, family }) => {
     if (family === 'float') return floatText(`sum(cast(${value} as double))`);

@@ -325,6 +325,7 @@ export function viewSuite(engine) {
       '{"a": {"b": null}}',
       '{"a": 1}',
       'not json',
+      '{not json}',
       null,
     ];
     const relation = await table(
@@ -340,7 +341,26 @@ export function viewSuite(engine) {
     expect(await view.rows('p', 'b', 'b__state')).toEqual([
       ['0', '12', 'recorded'],
       ['1', null, 'unparseable'],
-      ...['2', '3', '4', '5'].map((p) => [p, null, 'missing']),
+      ...['2', '3', '4', '5', '6'].map((p) => [p, null, 'missing']),
+    ]);
+  });
+
+  test('a step of digits is a place in an array, or a key', async () => {
+    const documents = ['{"a": [5, 6]}', '{"a": {"1": 7}}', '{"a": [5]}'];
+    const relation = await table(
+      { p: 'integer', doc: 'text' },
+      documents.map((doc, index) => [index, doc]),
+    );
+    const view = contract({
+      relation,
+      partition: 'p',
+      eras: ['1'],
+      columns: { b: { column: 'doc', path: 'a.1' } },
+    });
+    expect(await view.rows('p', 'b')).toEqual([
+      ['0', '6'],
+      ['1', '7'],
+      ['2', null],
     ]);
   });
 

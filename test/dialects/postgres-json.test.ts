@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { postgres } from '../support/engines.js';
+
+const marks = fc.constantFrom('', ...'"\\{}[]:,0-.eE \n\t\fux', '""', '[]', 'null');
+const values = fc.json({ maxDepth: 4, stringUnit: fc.constantFrom(...'a0"\\{]:,\n é') });
+
+/** A document whose `k` is 1, with one edit that may or may not leave it JSON. */
+const damaged = fc.tuple(values, fc.nat(), fc.nat(1), marks).map(([value, place, dropped, mark]) => {
+  const rest = `"v": [${value}, {"w": -1.5}]}`;
+  const at = place % rest.length;
+  return `{"k": 1, ${rest.slice(0, at)}${mark}${rest.slice(at + dropped)}`;
+});
+
+function expected(text) {
+  try {
+    return String(JSON.parse(text).k);
+  } catch {
+    return null;
+  }
+}
+
+describe.skipIf(!postgres.available)('a path into text on Postgres', () => {
+  test('reads just what is JSON, however deep, and raises for nothing else', async () => {
+    const { string, reading } = postgres.dialect;
+    const deep = (end) => `{"k": 1, "v": ${'[{"a":'.repeat(30)}0${'}]'.repeat(29)}${end}}`;
+    // A number too large for Postgres is JSON, and does raise.
+    const sampled = fc
+      .sample(damaged, { numRuns: 1000, seed: 1 })
+      .filter((text) => !/\d[eE][-+]?\d{4}/.test(text));
+    const texts = [deep('}]'), deep(']}'), '', '{"k": 1}{}', ...sampled];
+    const { query, close } = await postgres.open();
+    const rows = await query(`select ${reading.field('rest', ['k'])} as k
+      from (values ${texts.map((text, n) => `(${n}, ${string(text)})`).join(', ')}) as t (n, rest)
+      order by n`).finally(close);
+    const wanted = texts.map(expected);
+    expect(new Set(wanted)).toEqual(new Set(['1', null]));
+    expect(rows.map(({ k }) => k)).toEqual(wanted);
+  });
+});
