@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type * as DuckDb from '@duckdb/node-api';
 import knex from 'knex';
@@ -28,7 +29,9 @@ const servable = z.strictObject({
 
 /** The target's database file; undefined for memory, MotherDuck or a URL. */
 export function localFile({ path, remote }: Output = {}): string | undefined {
-  return typeof path === 'string' && !remote && !/^(:memory:|\w{2,}:|$)/.test(path) ? path : undefined;
+  if (typeof path !== 'string' || remote || /^(:memory:|\w{2,}:|$)/.test(path)) return undefined;
+  // DuckDB itself expands it.
+  return path.replace(/^~(?=[/\\])/, homedir);
 }
 
 interface Handle {

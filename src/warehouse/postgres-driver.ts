@@ -32,9 +32,12 @@ const servable = z.strictObject({
   autocommit: ignored,
 });
 
-/** libpq also finds certificates outside the profile, and then checks the server's even under `require`. */
-const hasCertificates = (): boolean =>
-  ['PGSSLROOTCERT', 'PGSSLCERT', 'PGSERVICE'].some((name) => process.env[name]) ||
+// libpq obeys these and pg does not. With a certificate it checks the server's even under `require`.
+const libpqVariables =
+  'PGSSLROOTCERT PGSSLCERT PGSERVICE PGTZ PGHOSTADDR PGCHANNELBINDING PGREQUIREAUTH PGTARGETSESSIONATTRS';
+
+const needsLibpq = (): boolean =>
+  libpqVariables.split(' ').some((name) => process.env[name]) ||
   ['root.crt', 'postgresql.crt'].some((name) => existsSync(join(homedir(), '.postgresql', name)));
 
 // As in libpq, these modes encrypt without checking who answers.
@@ -55,7 +58,7 @@ const types = {
 export async function postgresDriver(output: Output): Promise<Driver | undefined> {
   const { data: profile } = servable.safeParse({ sslmode: process.env.PGSSLMODE || undefined, ...output });
   const database = profile?.dbname ?? profile?.database;
-  if (!profile || database === undefined || hasCertificates()) return undefined;
+  if (!profile || database === undefined || needsLibpq()) return undefined;
   if (!(await optional(import('pg')))) return undefined;
   const { host, port, user, role, search_path: searchPath, application_name } = profile;
   const connection = {

@@ -65,6 +65,14 @@ function parseResults(stdout: string): Row[][] {
   return results;
 }
 
+/** A table's three parts in Jinja, spelled as the adapter lists them: it refuses a name in another case. */
+function listedName({ fold, profiling }: Dialect, { database, schema, name }: Table): string[] {
+  // A profile names its database as one would in SQL, unquoted.
+  const own = fold('a') === 'A' ? 'target.database | upper' : 'target.database';
+  const spelled = (part: string) => literal(profiling.lowersTableNames ? part.toLowerCase() : part);
+  return [database === undefined ? own : spelled(database), spelled(schema), spelled(name)];
+}
+
 export function warehouseThroughDbt(dialect: Dialect, context: DbtContext): WritableWarehouse {
   const project = stringify(
     {
@@ -101,10 +109,7 @@ export function warehouseThroughDbt(dialect: Dialect, context: DbtContext): Writ
 
   function describeStep(table: Table): string {
     const queries = catalogQueries(dialect, table);
-    if (!queries) {
-      const database = table.database === undefined ? 'target.database' : literal(table.database);
-      return `{% do erawise_describe(${database}, ${literal(table.schema)}, ${literal(table.name)}) %}`;
-    }
+    if (!queries) return `{% do erawise_describe(${listedName(dialect, table).join(', ')}) %}`;
     return `{% do erawise_query(${literal(queries.columns)}) if erawise_query(${literal(queries.kind)}) else erawise_result([], []) %}`;
   }
 

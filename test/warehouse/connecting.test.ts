@@ -40,6 +40,11 @@ test.each([
   expect((await open(output)).route).toBe(route);
 });
 
+test('a variable that only libpq obeys leaves the work to dbt', async () => {
+  vi.stubEnv('PGTZ', 'Asia/Tokyo');
+  expect((await open(server)).route).toBe('dbt');
+});
+
 test('a driver that is not installed leaves the work to dbt, and without dbt that is said', async () => {
   vi.doMock('pg', () => Promise.reject(new Error('Cannot find package')));
   const warehouse = await open(server).finally(() => vi.doUnmock('pg'));
@@ -53,6 +58,12 @@ test("a DuckDB path, and the files that it reads, are relative to the project; t
   const output = { type: 'duckdb', path: 'warehouse.duckdb', settings: { TimeZone: 'Asia/Tokyo' } };
   const sql = "select n, current_setting('TimeZone') as zone from 'data/n.csv'";
   expect(await first(open(output, project), sql)).toEqual({ n: '42', zone: 'Asia/Tokyo' });
+});
+
+test('a DuckDB path may start at the home folder', async () => {
+  const { dir } = await dbtProject(duckdb, { sql: 'create table raw.t as select 7 as n' });
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, dir);
+  expect(await first(open({ type: 'duckdb', path: '~/warehouse.duckdb' }), 'from raw.t')).toEqual({ n: '7' });
 });
 
 test('a DuckDB file that is absent is not made', async () => {
