@@ -1,5 +1,5 @@
 // The reconciled and quarantine queries: the reader's schema over the by-era query.
-import { hasLabel, isEraDependent, unrecordedEras } from '../contract/cells.js';
+import { hasLabel, isEraDependent, recordedCells, unrecordedEras } from '../contract/cells.js';
 import type { Column } from '../contract/grid.js';
 import { labelName, type Labels, type State, stateName } from '../contract/names.js';
 import { identifier, pseudoColumn } from '../dialects/identifier.js';
@@ -74,13 +74,17 @@ function outputItems(context: TableContext, labels: Labels): string[] {
   return [alias ? `${partition} as ${alias}` : partition, 'era', ...columns];
 }
 
-/** The commonest state comes first, and needs no era. */
+/**
+ * The commonest state comes first, and needs no era. None asks whether `era` is null, since DuckDB would then
+ * work out the era of every row, at a cost that grows with the number of eras.
+ */
 function stateBranches({ dialect }: TableContext, column: Column, inEras: EraTest): [string, State][] {
+  const recording = recordedCells(column).map(({ era }) => era);
   return [
     [`${helperName(column, 'value')} is not null`, 'recorded'],
-    [inEras(unrecordedEras(column)), 'not_recorded'],
-    [isEraDependent(column) ? 'era is null' : 'false', 'unknown_era'],
     [isFallible(dialect, column) ? `${helperName(column, 'stored')} is not null` : 'false', 'unparseable'],
-    ['true', 'missing'],
+    [isEraDependent(column) ? inEras(recording) : 'true', 'missing'],
+    [inEras(unrecordedEras(column)), 'not_recorded'],
+    ['true', 'unknown_era'],
   ];
 }
