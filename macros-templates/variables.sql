@@ -43,6 +43,10 @@
         {%- set day = 1 if grain == 'month' else (parts[3] or 1) | int -%}
         {%- set hour = (parts[4] or 0) | int if grain == 'hour' else 0 -%}
         {%- set start = modules.datetime.datetime(parts[1] | int, parts[2] | int, day, hour) -%}
+        {%- if 'date' in literals -%}
+            {#- The column holds local days. -#}
+            {{ return(column ~ ' >= ' ~ literals.date | replace('?', start.strftime('%Y-%m-%d'))) }}
+        {%- endif -%}
         {%- set readings = [zone.localize(start, is_dst=true), zone.localize(start, is_dst=false)] -%}
         {%- set instant = readings | min if zone.normalize(readings | min).hour == hour else readings | max -%}
         {%- set since = instant.astimezone(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S') -%}

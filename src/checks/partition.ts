@@ -32,8 +32,8 @@ export function partitionValue(
 ): string {
   const { grain, type } = partition;
   if (!grain) return column;
-  if (type?.kind === 'date' && grain === 'month' && !partition.timezone)
-    return dialect.time.truncate(column, grain);
+  // A date is a local day already. Its time zone only says when the partition closes.
+  if (type?.kind === 'date' && grain !== 'hour') return dialect.time.truncate(column, grain);
   const utc = type?.kind === 'timestamp' ? column : dialect.time.utc(column);
   return dialect.time.truncate(localTime(dialect, partition, utc), grain);
 }

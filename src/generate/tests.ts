@@ -80,11 +80,12 @@ function windowArguments({ grid, dialect }: TableContext): string {
           new RegExp(inSql, 'g'),
           '?',
         );
-  const samples = partition.grain
-    ? { text: spelled('2001-02-01', '2001-02-01( 00:00:00)?') }
+  const day = spelled('2001-02-01', '2001-02-01( 00:00:00)?');
+  const samples: Record<string, string | undefined> = partition.grain
+    ? { [partition.type?.kind === 'date' ? 'date' : 'text']: day }
     : {
         text: spelled('sample') ?? spelled('2001-02-01 03:04:05') ?? "'?'",
-        date: spelled('2001-02-01', '2001-02-01( 00:00:00)?'),
+        date: day,
         small: spelled('127'),
         number: spelled('20010201'),
       };

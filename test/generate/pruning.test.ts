@@ -45,6 +45,11 @@ const contracts = {
   },
   by_row: { version: { column: 'v' }, columns: { x: judged }, key: 'x', guarantees: { unique: true } },
   held: { version: { column: 'v' }, on_violation: 'quarantine' },
+  // In UTC its days begin the afternoon before, which must not widen the window.
+  local_dates: {
+    version: { column: 'v' },
+    partition: { column: 'p', type: 'date', grain: 'day', timezone: 'Asia/Tokyo' },
+  },
   by_starts: {
     relation: 'raw.timed',
     partition: { column: 'p', grain: 'day' },
@@ -113,7 +118,7 @@ onEachEngine('query plans', (engine) => {
 
   test('a combined test scans the table once', async () => {
     const tests = (await compiled('tests: combined')).filter(({ resource_type }) => resource_type === 'test');
-    expect(tests).toHaveLength(7);
+    expect(tests).toHaveLength(9);
     expect(await readsOf(tests)).toEqual(each(tests, 3));
   });
 });
