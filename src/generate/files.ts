@@ -9,7 +9,7 @@ import { allOrProblems, InputError, type Problem } from '../diagnostics/problem.
 import type { Dialect } from '../dialects/dialect.js';
 import { header, type Target } from './header.js';
 import { escapeJinja, fillTemplate, live, relationCall } from './jinja.js';
-import { propertiesYaml } from './properties.js';
+import { propertiesYaml, propertyProblems } from './properties.js';
 import { testMacros, testsOf } from './tests.js';
 
 export interface Layout {
@@ -52,7 +52,7 @@ function contractFiles(
   grid: Grid,
   { dialect, target, labels, modelFolder, macroFolder, ...layout }: Layout,
 ): Generated {
-  const problems = [...labelProblems(grid, labels), ...propertyProblems(grid)];
+  const problems = [...labelProblems(grid, labels), ...propertyProblems(grid, labels)];
   if (problems.length > 0) throw new InputError(problems);
 
   const context: TableContext = { grid, dialect, relation: relationCall };
@@ -122,17 +122,4 @@ function labelProblems(grid: Grid, labels: Labels): Problem[] {
         help: `Reword the label in erawise.yml, such as labels: {${key}: '(${labels[key]})'}.`,
       })),
   );
-}
-
-function propertyProblems({ dbt, at }: Grid): Problem[] {
-  const { config } = dbt;
-  if (!(config instanceof Object && 'materialized' in config)) return [];
-  return [
-    {
-      code: 'materialized-in-dbt',
-      at,
-      message: 'The "materialized" under dbt.config would be ignored.',
-      help: 'Set it at the top of the contract. For an incremental table, put a model of your own on the view.',
-    },
-  ];
 }

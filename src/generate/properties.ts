@@ -5,6 +5,8 @@ import type { Column, DbtProperties, Grid } from '../contract/grid.js';
 import { labelName, type Labels, modelNames, stateName } from '../contract/names.js';
 import { relationText } from '../contract/relation-name.js';
 import { isRecord } from '../contract/validate.js';
+import type { Problem } from '../diagnostics/problem.js';
+import { suggestion } from '../diagnostics/words.js';
 import { isPlainIdentifier } from '../dialects/identifier.js';
 import type { Target } from './header.js';
 import { columnHistory, eraHistory } from './history.js';
@@ -85,22 +87,9 @@ function withUserProperties(
 const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
 
 function reconciledEntry(grid: Grid, labels: Labels): DbtProperties {
-  const { meta, config, columns, ...rest } = grid.dbt;
+  const { meta, config, ...rest } = grid.dbt;
   const userConfig = isRecord(config) ? config : {};
-  const userColumns = Array.isArray(columns) ? columns.filter(isRecord) : [];
   const about = `${relationText(grid.relation)} across its eras, in one schema.`;
-  const ours = [
-    {
-      name: grid.partition.column,
-      description: 'The partition column, untouched.',
-      ...quoting({ ...grid.partition, name: grid.partition.column }),
-    },
-    {
-      name: 'era',
-      description: paragraphs('The era that wrote the row. Null when it is unknown.', eraHistory(grid)),
-    },
-    ...grid.columns.flatMap((column) => columnEntries(grid, column, labels)),
-  ];
   return {
     ...withUserProperties(
       { name: modelNames(grid.name).reconciled, description: paragraphs(grid.description, about) },
@@ -108,11 +97,62 @@ function reconciledEntry(grid: Grid, labels: Labels): DbtProperties {
     ),
     // dbt refuses a meta in both places, and since 1.10 wants it under config.
     config: { ...userConfig, meta: Object.assign(governance(grid), meta, userConfig.meta) },
-    columns: ours.map(({ user, ...entry }: ColumnEntry) =>
-      withUserProperties(entry, { ...userColumns.find(({ name }) => name === entry.name), ...user }),
+    columns: outputEntries(grid, labels).map(({ user, ...entry }) =>
+      withUserProperties(entry, { ...listedColumns(grid).find(isNamed(entry.name)), ...user }),
     ),
   };
 }
+
+const listedColumns = ({ dbt }: Grid): DbtProperties[] =>
+  [dbt.columns ?? []].flat().map((entry) => (isRecord(entry) ? entry : { name: entry }));
+
+const isNamed =
+  (name: unknown) =>
+  (entry: { readonly name?: unknown }): boolean =>
+    String(entry.name).toLowerCase() === String(name).toLowerCase();
+
+/** What the contract's `dbt` keys say that would not reach dbt. */
+export function propertyProblems(grid: Grid, labels: Labels): Problem[] {
+  const { dbt, at } = grid;
+  const problems: Problem[] = [];
+  if (isRecord(dbt.config) && 'materialized' in dbt.config) {
+    problems.push({
+      code: 'materialized-in-dbt',
+      at,
+      message: 'The "materialized" under dbt.config would be ignored.',
+      help: 'Set it at the top of the contract. For an incremental table, put a model of your own on the view.',
+    });
+  }
+  const listed = listedColumns(grid);
+  const outputs = listed.length > 0 ? outputEntries(grid, labels) : [];
+  for (const entry of listed) {
+    const output = outputs.find(isNamed(entry.name));
+    const [first, name] = [listed.find(isNamed(entry.name)), String(entry.name)];
+    if (!output) {
+      const message = `dbt.columns lists ${name}, which is no column of ${modelNames(grid.name).reconciled}.`;
+      const known = outputs.map((column) => column.name);
+      const help = `${suggestion(name, known)} It is a list, and each entry has a "name".`.trim();
+      problems.push({ code: 'unknown-dbt-column', at, message, help });
+    } else if (first !== entry || Object.keys(output.user ?? {}).some((key) => key in entry)) {
+      const message = `The dbt properties of ${name} are set in two places, and one would be lost.`;
+      problems.push({ code: 'repeated-dbt-column', at, message, help: 'Keep them in one.' });
+    }
+  }
+  return problems;
+}
+
+const outputEntries = (grid: Grid, labels: Labels): ColumnEntry[] => [
+  {
+    name: grid.partition.column,
+    description: 'The partition column, untouched.',
+    ...quoting({ ...grid.partition, name: grid.partition.column }),
+  },
+  {
+    name: 'era',
+    description: paragraphs('The era that wrote the row. Null when it is unknown.', eraHistory(grid)),
+  },
+  ...grid.columns.flatMap((column) => columnEntries(grid, column, labels)),
+];
 
 interface ColumnEntry {
   readonly name: string;

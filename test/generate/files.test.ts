@@ -110,6 +110,18 @@ test.each([
     /Reword the label/,
   ],
   [
+    'dbt properties for a column that is not there',
+    { 'eras/orders.yml': `${orders.contract}dbt: {columns: [{name: stauts, data_tests: [not_null]}]}` },
+    /lists stauts[^]*Did you mean "status"/,
+  ],
+  [
+    'dbt properties for one column, twice',
+    {
+      'eras/orders.yml': `${orders.contract}dbt: {columns: [{name: era}, {name: ERA, data_tests: [not_null]}]}`,
+    },
+    /set in two places/,
+  ],
+  [
     'an unknown adapter',
     { 'erawise.yml': 'adapter: exasol' },
     /no SQL dialect for the adapter "exasol"[^]*set "dialect:"/,
@@ -173,7 +185,7 @@ test("the project's own paths and labels are used", async () => {
     'contracts/any name.yml': orders.contract.replace('pickup', 'unknown'),
   });
   expect((await shop.erawise('generate')).code).toBe(0);
-  expect(shop.read('sql/erawise/orders_reconciled.sql')).toContain("else '(blank)'");
+  expect(shop.read('sql/erawise/orders_reconciled.sql')).toContain("then '(blank)'");
   expect(shop.has('jinja/erawise/orders_tests.sql')).toBe(true);
 });
 
