@@ -50,6 +50,23 @@ function contract(name, eras, version) {
   };
 }
 
+const bare = 'select method, status, count(*), sum(amount), sum(cents) from raw.events group by 1, 2';
+
+// What any view must cost: the same answer from one query, written by hand for these four eras.
+const byHand = (era, from) => `
+  select case when ${era} between 2 and 4 then coalesce(method, 'unknown')
+      when ${era} = 1 then 'not recorded' else 'unknown era' end,
+    status, count(*),
+    sum(case when ${era} between 1 and 2 then cast(amount as bigint) * 100 when ${era} between 3 and 4 then cents end)
+  from ${from} group by 1, 2`;
+const joined =
+  'raw.events left join (select p, min(v4) as era from raw.versions group by p) as eras using (p)';
+const floors = {
+  'by hand, with a version column': byHand('v4', 'raw.events'),
+  'by hand, with a metadata table': byHand('era', joined),
+  'the bare scan with only that join added': bare.replace(' from raw.events', `, max(era) from ${joined}`),
+};
+
 export default () =>
   onEachWarehouse(async ({ name, dir, output, connected }) => {
     const rows = scale * (name === 'DuckDB' ? 20e6 : 2e6);
@@ -73,21 +90,22 @@ export default () =>
     timeErawise(['generate'], { cwd: dir });
     timeProgram('dbt', ['run'], { cwd: dir });
 
+    const queries = [
+      ...cases.map(({ model, eras, by, target }) => ({
+        what: `${eras} eras by ${by}`,
+        sql: `select method__label, status, count(*), sum(cents) from main.${model}_reconciled group by 1, 2`,
+        target,
+      })),
+      ...Object.entries(floors).map(([what, sql]) => ({ what, sql })),
+    ];
     await connected(async (run) => {
-      for (const { model, eras, by, target } of cases) {
-        const { view, bare } = await race({
-          view: () =>
-            run(
-              `select method__label, status, count(*), sum(cents) from main.${model}_reconciled group by 1, 2`,
-            ),
-          bare: () =>
-            run('select method, status, count(*), sum(amount), sum(cents) from raw.events group by 1, 2'),
-        });
-        const detail = `${view.toFixed(2)} s against ${bare.toFixed(2)} s, ${rows / 1e6} million rows`;
-        figure(`${name}, ${eras} eras by ${by}, against a bare scan`, view / bare, {
-          atMost: target,
-          detail,
-        });
-      }
+      const contenders = [{ what: 'bare', sql: bare }, ...queries].map(({ what, sql }) => [
+        what,
+        () => run(sql),
+      ]);
+      const times = await race(Object.fromEntries(contenders), scale > 1 ? 1 : 9);
+      figure(`${name}, a bare scan of ${rows / 1e6} million rows`, times.bare, { unit: 's' });
+      for (const { what, target } of queries)
+        figure(`${name}, ${what}`, times[what] / times.bare, { atMost: target });
     });
   });
