@@ -1,6 +1,7 @@
 // What a check is. One definition serves the generated tests, quarantine and drift.
 import type { Column, Era } from '../contract/grid.js';
 import type { CheckName } from '../contract/names.js';
+import type { Dialect } from '../dialects/dialect.js';
 
 /** A check as it applies to one table or column. Each field is a way to fail it. */
 export interface Check {
@@ -66,6 +67,9 @@ export interface Scope {
   /** False when there is a window or a sample. */
   readonly isAllHistory: string;
 }
+
+/** A text with its type. Redshift leaves a bare literal in a subquery untyped, and then refuses it in a union. */
+export const words = (dialect: Dialect, text: string): string => dialect.asText(dialect.string(text));
 
 /** The columns of a violation, in order. `partition_value` is null for an era as a whole. */
 export function violationItems(parts: {

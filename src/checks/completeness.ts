@@ -2,7 +2,7 @@
 import type { Grain } from '../contract/grid.js';
 import { isoTime } from '../contract/typed-value.js';
 import { allOf, anyOf, nested, select, unionAll } from '../dialects/layout.js';
-import { type TableRule, type TableScope, violationItems } from './check.js';
+import { type TableRule, type TableScope, violationItems, words } from './check.js';
 import type { TableContext } from './context.js';
 import { metadataRows } from './metadata.js';
 import { grainOf, isClosed, isDateText, partitionAt } from './open-partitions.js';
@@ -16,7 +16,13 @@ export const completeness =
     const { grid, dialect } = context;
     const violations = (from: string, partition: string, expected: string, found: string, where = 'true') =>
       select({
-        items: violationItems({ era: dialect.asText('null'), partition, expected, found, rows: '0' }),
+        items: violationItems({
+          era: dialect.asText('null'),
+          partition,
+          expected: words(dialect, expected),
+          found,
+          rows: '0',
+        }),
         from,
         where: allOf([where, scope.isFullData]),
       });
@@ -24,7 +30,9 @@ export const completeness =
     const distinct = `(select distinct gap from ${nested(unionAll(gaps), 'listed_gaps')}) as gaps`;
     const oldest = dialect.asText('oldest');
     return unionAll([
-      ...(gaps.length > 0 ? [violations(distinct, 'gap', "'rows in the partition'", "'none'")] : []),
+      ...(gaps.length > 0
+        ? [violations(distinct, 'gap', 'rows in the partition', words(dialect, 'none'))]
+        : []),
       // With neither dates nor metadata nothing says which partitions are due, and passing would be a lie.
       ...(grid.partition.grain || grid.version.kind === 'table'
         ? []
@@ -32,7 +40,7 @@ export const completeness =
             violations(
               extent(scope),
               oldest,
-              "'partitions that are dates'",
+              'partitions that are dates',
               oldest,
               `not (${isDateText(context, oldest)})`,
             ),

@@ -2,7 +2,7 @@
 import { liveEras } from '../contract/cells.js';
 import type { Bounds } from '../contract/grid.js';
 import { allOf, caseOf, nested, select } from '../dialects/layout.js';
-import { type Check, type RowRule, type Statistic, type TableRule, violationItems } from './check.js';
+import { type Check, type RowRule, type Statistic, type TableRule, violationItems, words } from './check.js';
 import { completeness } from './completeness.js';
 import { helperName, type TableContext } from './context.js';
 import { homesOf } from './era.js';
@@ -38,15 +38,13 @@ function knownEra({ grid, dialect }: TableContext): RowRule {
 const eraHasRows =
   ({ grid, dialect }: TableContext): TableRule =>
   ({ partitions, isAllHistory }) => {
-    const declared = liveEras(grid).map(
-      ({ id }) => `select ${dialect.asText(dialect.string(id))} as declared_era`,
-    );
+    const declared = liveEras(grid).map(({ id }) => `select ${words(dialect, id)} as declared_era`);
     return select({
       items: violationItems({
         era: 'declared_era',
         partition: dialect.asText('null'),
-        expected: "'rows in the era'",
-        found: "'none'",
+        expected: words(dialect, 'rows in the era'),
+        found: words(dialect, 'none'),
         rows: '0',
       }),
       from: `${nested(declared.join('\nunion all '), 'declared')}\nleft join ${partitions} on ${partitions}.era = declared_era`,
@@ -78,7 +76,7 @@ const freshness =
       items: violationItems({
         era: dialect.asText('null'),
         partition: text,
-        expected: `'a partition that ended at most ${hours}h ago'`,
+        expected: words(dialect, `a partition that ended at most ${hours}h ago`),
         found,
         rows: '0',
       }),
@@ -98,7 +96,7 @@ const partitionVolume =
       items: violationItems({
         era: 'case when min(era) = max(era) then min(era) end',
         partition: dialect.asText('erawise_partition'),
-        expected: `'a count of rows ${boundsText(bounds)}'`,
+        expected: words(dialect, `a count of rows ${boundsText(bounds)}`),
         found: dialect.asText(`sum(${partitions}.row_count)`),
         rows: `sum(${partitions}.row_count)`,
       }),

@@ -45,8 +45,8 @@ with by_partition as (
 select
     declared_era as era,
     cast(null as text) as partition_value,
-    'rows in the era' as expected,
-    'none' as found,
+    cast('rows in the era' as text) as expected,
+    cast('none' as text) as found,
     0 as row_count
 from (
     select cast('1' as text) as declared_era
