@@ -27,14 +27,6 @@ function checkConflicts({ name, keys, pathOf }: CellUnderCheck, { report }: Reso
   if (keys.sql && (keys.column ?? keys.path)) {
     report('two-sources', pathOf('sql'), `${name} has both "sql" and a "column" or "path".`, 'Keep one.');
   }
-  if (keys.sql && /\{\{\s*(ref|source|var|env_var|this|dbt\w*\.)/.test(keys.sql)) {
-    report(
-      'jinja-in-sql',
-      pathOf('sql'),
-      'SQL in a contract is not Jinja.',
-      'Do this in a model, and read that model.',
-    );
-  }
   if (keys.path?.includes(''))
     report('bad-path', pathOf('path'), 'The path has an empty step.', 'Write it as a.b.c.');
   if (keys.required && Object.values(keys.null_rate ?? {}).some((bound) => bound !== '0')) {

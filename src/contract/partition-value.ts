@@ -22,7 +22,8 @@ export function readPartitionValue(
   if (!grain) {
     if (type) return typedValue(type, text);
     // A warehouse would read 2026-3-1 as a date, but it does not sort as one; 01/03/2026 depends on the session.
-    const looksLikeDate = /^(\d{4}-\d\d?-\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})$/.test(text);
+    const looksLikeDate =
+      /^(\d{4}\p{Pd}\d\d?\p{Pd}\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?\/\d\d?\/\d\d)$/u.test(text);
     return text === '' || (looksLikeDate && isoTime(text) === undefined) ? undefined : text;
   }
   const whole =
@@ -38,7 +39,11 @@ export function readPartitionValue(
 
 /** Orders two partition values as their column would: numbers by size, times by time, the rest as text. */
 export function comparePartitionValues(a: string, b: string): number {
-  const key = (text: string) => (/^-?\d+$/.test(text) ? BigInt(text) : isoTime(text));
+  const places = Math.max(...[a, b].map((text) => text.split('.')[1]?.length ?? 0));
+  const key = (text: string) => {
+    const [, whole, fraction = ''] = /^(-?\d+)(?:\.(\d+))?$/.exec(text) ?? [];
+    return whole === undefined ? isoTime(text) : BigInt(whole + fraction.padEnd(places, '0'));
+  };
   const [left, right] = [key(a), key(b)];
   const [x, y] = left === undefined || right === undefined ? [a, b] : [left, right];
   return x < y ? -1 : Number(x > y);

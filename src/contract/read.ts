@@ -63,6 +63,8 @@ function startResolving(yaml: YamlFile, mistakes: Mistake[]): Resolving {
         version: '1.1',
         maxAliasCount: yamlLimits.aliases,
         uniqueKeys: false,
+        // Or a column named `no` or `007` would not be found.
+        stringKeys: true,
         logLevel: 'silent',
         customTags: (tags) =>
           tags.flatMap((tag) => {

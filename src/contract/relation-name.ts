@@ -27,8 +27,13 @@ export function parseRelationName(text: string): RelationName | undefined {
     : { kind: 'source', source: first, table: second };
 }
 
-/** The short spelling, for messages and for comparing two names. */
+/** The shortest spelling that reads back as this relation: for messages, contracts and comparing two names. */
 export function relationText(relation: RelationName): string {
-  if (relation.kind === 'source') return `${relation.source}.${relation.table}`;
-  return relation.version === undefined ? relation.name : `${relation.name}.v${relation.version}`;
+  if (relation.kind === 'source') {
+    const { source, table } = relation;
+    return (source + table).includes('.') ? `source('${source}', '${table}')` : `${source}.${table}`;
+  }
+  const { name, package: from, version } = relation;
+  if ((from ?? version) === undefined && !name.includes('.')) return name;
+  return `ref(${[from && `'${from}'`, `'${name}'`, version && `v='${version}'`].filter(Boolean).join(', ')})`;
 }

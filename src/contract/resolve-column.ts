@@ -62,7 +62,8 @@ export function resolveColumn(
         (reading = toCell(name, input, keys, resolving.locate(keys.sql ? pathOf('sql') : []))),
       );
     }
-    return { era, recorded: inSpan && (settings.keys.recorded ?? input.recorded ?? true), ...reading };
+    const { recorded = input.recorded } = settings.keys;
+    return { era, recorded: inSpan && recorded !== false, ...reading };
   });
   if (!cells.some((cell) => cell.recorded) && span.first <= span.last) {
     resolving.report(
@@ -145,6 +146,8 @@ function collectOverrides(input: ColumnInput, ids: readonly string[], path: Yaml
 
 function inherit(column: CellInput, override: CellInput): CellInput {
   const dropped = cellKeyNames.flatMap((key) => (override[key] ? (rivals[key] ?? []) : []));
+  // `null_rate: {max: 0}` is another way to say required, so an era that is not required drops it too.
+  if (override.required !== undefined && column.null_rate?.max === '0') dropped.push('null_rate');
   return { ...column, ...Object.fromEntries(dropped.map((key) => [key, undefined])), ...override };
 }
 

@@ -30,8 +30,24 @@ export const formatOne = z
   })
   .meta({ type: 'integer', const: 1 });
 
+/** One of some keywords, in any case: schema registries write BACKWARD, and dbt takes WARN. */
+export const keyword = <const Words extends readonly [string, ...string[]]>(choices: Words) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(choices));
+
 /** A list, or a lone item that stands for a list of one. */
 export const listOf = <T extends z.ZodType>(item: T) =>
   z
-    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item))
+    .preprocess((value, context) => {
+      if (typeof value !== 'string') return value;
+      // The commas of a glob's {a,b} part no items.
+      if (value.replaceAll(/\{.*?\}/g, '').includes(',')) {
+        const help = `Write [${value}] for several, or ['${value}'] for one.`;
+        context.addIssue({
+          code: 'custom',
+          input: value,
+          message: `This may be one item or several.\n${help}`,
+        });
+      }
+      return [value];
+    }, z.array(item))
     .meta({ loneItem: true });

@@ -5,7 +5,7 @@ import { plainDecimal } from './decimal.js';
 import { checkNames, compatibilityModes } from './names.js';
 import { isTimeZone } from './partition-value.js';
 import { parseRelationName } from './relation-name.js';
-import { flag, formatOne, listOf, spelling, words } from './scalars.js';
+import { flag, formatOne, keyword, listOf, spelling, words } from './scalars.js';
 import { typedValue } from './typed-value.js';
 import { isRecord, mapping } from './validate.js';
 
@@ -29,7 +29,10 @@ const number = decimalWhere(
   'Write it with a point and no commas, such as 1200.5.',
   Number.isFinite,
 );
-const share = decimalWhere('a share', 'Write a number from 0 to 1: 5% is 0.05.', (n) => n >= 0 && n <= 1);
+const share = scalar('a share', 'Write a number from 0 to 1, or a percentage: 0.05 or 5%.', (text) => {
+  const decimal = plainDecimal(text.replace(/\s?%$/, 'e-2'));
+  return decimal !== undefined && Number(decimal) >= 0 && Number(decimal) <= 1 ? decimal : undefined;
+});
 const count = decimalWhere('a count', 'Write a whole number.', (n) => Number.isInteger(n) && n >= 0);
 const factor = decimalWhere('a factor', 'Write a number other than 0, such as 100 or 0.001.', (n) => n !== 0);
 
@@ -40,16 +43,27 @@ const hours = scalar('a span', 'Write hours or days, such as 36h or 2d.', (text)
     : Number(amount) * ({ d: 24, w: 168 }[unit.charAt(0).toLowerCase()] ?? 1);
 });
 
+const sql = words.refine(
+  (text) => !/\{\{-?\s*(ref|source|var|env_var|this|target|dbt\w*\.)|\{%-?\s*(if|for|set)\b/.test(text),
+  'SQL in a contract is not Jinja.\nDo this in a model, and read that model.',
+);
+
+// Any text here accepts a break, so `breaking: false` would do the opposite of what it says.
+const reason = words.refine(
+  (text) => !/^(true|false|yes|no|none|null|n\/a)$/i.test(text),
+  '"breaking" holds a reason, and any text in it accepts a break.\nSay why the break is accepted, or remove the key.',
+);
+
 const relation = scalar('a relation', "Write source_name.table, or a model's name.", parseRelationName);
 
 const type = scalar(
   'a type',
-  'A numeric has 1 to 38 digits, and no more than that after the point.',
+  'Write a type such as text or bigint. A numeric has 1 to 38 digits, and no more than that after the point.',
   (text) => {
     const parsed = parseColumnType(text);
     const possible =
       parsed.kind !== 'numeric' || (parsed.precision >= Math.max(1, parsed.scale) && parsed.precision <= 38);
-    return possible ? parsed : undefined;
+    return possible && /^[A-Za-z_"].*(?<![.,;:])$/s.test(text) ? parsed : undefined;
   },
 ).meta({
   examples: [
@@ -70,7 +84,7 @@ const notNull = (error: string) =>
 
 const bounds = <T extends z.ZodType>(limit: T) => mapping({ min: limit.optional(), max: limit.optional() });
 
-const level = z.enum(['warn', 'error']).optional();
+const level = keyword(['warn', 'error']).optional();
 const severity = mapping(Object.fromEntries(checkNames.map((check) => [check, level]))).describe(
   'Exceptions by check.',
 );
@@ -90,7 +104,7 @@ const cellKeys = {
       .meta({ loneItem: true }),
     'A dotted field inside the column, struct or JSON. A list, if a name holds a dot.',
   ),
-  sql: clearable(words, 'An expression, in place of a column.'),
+  sql: clearable(sql, 'An expression, in place of a column.'),
   quote: clearable(flag, 'Keep the case of the name.'),
   null_if: clearable(
     listOf(notNull("A null is null already.\nIf you mean the word, put it in quotes: 'null'.")),
@@ -142,10 +156,10 @@ const era = mapping({
   versions: listOf(words).optional().describe('The versions that mean this era. Default: its id.'),
   starts: listOf(words).optional().describe('Its first partition; several after a rollback.'),
   relation: relation.optional().describe('This era lives in a table of its own.'),
-  where: words.optional().describe("Replaces the contract's where in that table."),
+  where: sql.optional().describe("Replaces the contract's where in that table."),
   note: words.optional(),
-  breaking: words.optional().describe('Why a break was accepted.'),
-  stage: z.enum(['planned', 'expired']).optional().describe('compat judges it, but no SQL reads it.'),
+  breaking: reason.optional().describe('Why a break was accepted.'),
+  stage: keyword(['planned', 'expired']).optional().describe('compat judges it, but no SQL reads it.'),
 });
 
 /** Lets a lone value stand for a mapping with that one key. */
@@ -158,7 +172,7 @@ const partition = mapping({
   column: words,
   quote: flag.optional(),
   type: type.optional().describe('Needed only where the warehouse does not coerce literals.'),
-  grain: z.enum(['hour', 'day', 'month']).optional().describe('For a timestamp: the length of a partition.'),
+  grain: keyword(['hour', 'day', 'month']).optional().describe('For a timestamp: the length of a partition.'),
   timezone: scalar('a time zone', 'Write an IANA name, such as Europe/Paris.', (text) =>
     isTimeZone(text) ? text : undefined,
   ).optional(),
@@ -167,12 +181,13 @@ const partition = mapping({
 
 export const contractSchema = mapping({
   format: formatOne,
+  anchors: z.unknown().optional().describe('A place for YAML anchors. It means nothing itself.'),
   name: scalar('a name for models', 'Use letters, digits and _, and start with a letter.', (text) =>
     /^[A-Za-z_]\w*$/.test(text) ? text : undefined,
   ).describe('The prefix of the generated models.'),
   description: words.optional(),
   relation: relation.describe("source_name.table, or a model's name."),
-  where: words.optional().describe("A SQL condition that keeps only this table's rows."),
+  where: sql.optional().describe("A SQL condition that keeps only this table's rows."),
   partition: shorthand('column', partition).describe('The column whose values are the partitions.'),
   version: shorthand(
     'column',
@@ -180,12 +195,12 @@ export const contractSchema = mapping({
       table: relation.optional().describe('A metadata table with a version for each partition.'),
       column: words.optional().describe('The version: in that table, or else on each row.'),
       partition: words.optional().describe("That table's key. Default: named as ours."),
-      where: words.optional().describe("Keeps only this table's metadata."),
+      where: sql.optional().describe("Keeps only this table's metadata."),
       quote: flag.optional().describe('Keep the case of these names.'),
       type: type
         .optional()
         .describe("The version's type. With an integer type, many eras are tested faster."),
-      sql: words.optional().describe('An expression for the version of each row.'),
+      sql: sql.optional().describe('An expression for the version of each row.'),
     }),
   )
     .optional()
@@ -204,13 +219,13 @@ export const contractSchema = mapping({
   ignore: listOf(words)
     .default([])
     .describe('Columns of the table that are left out on purpose: drift does not report them.'),
-  materialized: z.enum(['view', 'table']).default('view'),
+  materialized: keyword(['view', 'table']).prefault('view'),
   dbt: dbt.optional(),
   acknowledge: z
     .array(
       mapping({
         column: words.optional(),
-        check: z.enum(checkNames),
+        check: keyword(checkNames),
         first: words.optional(),
         last: words.optional(),
         reason: words,
@@ -218,18 +233,18 @@ export const contractSchema = mapping({
     )
     .default([])
     .describe('Known damage: that check skips those partitions.'),
-  on_violation: z.enum(['reject', 'pass', 'quarantine']).default('reject'),
+  on_violation: keyword(['reject', 'pass', 'quarantine']).prefault('reject'),
   severity: severity.optional(),
   key: listOf(words).default([]),
   guarantees: mapping({
     freshness: hours.optional(),
     volume: bounds(count).optional().describe('Bounds on the rows of a partition.'),
     complete: flag.optional(),
-    calendar: z.enum(['daily', 'weekdays']).optional(),
+    calendar: keyword(['daily', 'weekdays']).optional(),
     unique: flag.optional(),
   }).optional(),
-  compatibility: z.enum(compatibilityModes).default('backward_transitive'),
-  status: z.enum(['agreed', 'observed']).default('agreed'),
+  compatibility: keyword(compatibilityModes).prefault('backward_transitive'),
+  status: keyword(['agreed', 'observed']).prefault('agreed'),
   owner: shorthand('team', mapping({ team: words.optional(), channel: words.optional() })).optional(),
   consumers: z
     .array(

@@ -13,14 +13,6 @@ export function checkTable(grid: Grid, resolving: Resolving): void {
   checkOutputNames(grid, resolving);
   checkReferences(grid, resolving);
   checkGuarantees(grid, resolving);
-  if (grid.where && /\{\{\s*(ref|source|var|env_var|this|dbt\w*\.)/.test(grid.where)) {
-    resolving.report(
-      'jinja-in-sql',
-      ['where'],
-      'SQL in a contract is not Jinja.',
-      'Filter in a model, and read that model.',
-    );
-  }
 }
 
 function checkOutputNames({ columns, partition, onViolation }: Grid, { report }: Resolving): void {

@@ -8,9 +8,9 @@ import {
   LineCounter,
   parseDocument,
   type ScalarTag,
-  visit,
 } from 'yaml';
-import { InputError, type Location, messageOf, type Problem } from '../diagnostics/problem.js';
+import { InputError, type Location, messageOf } from '../diagnostics/problem.js';
+import { pastedHelp, slipsIn } from './yaml-slips.js';
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -39,7 +39,6 @@ export const spelledYaml = { schema: 'failsafe', customTags: [bareNull], merge: 
 
 const syntaxHelp: Partial<Record<string, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
-  DUPLICATE_KEY: 'Keep one of the two.',
   MULTIPLE_DOCS: 'Put each document in a file of its own.',
 };
 
@@ -49,24 +48,36 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     throw new InputError({ code: 'limit', at: { file }, message, help: 'Split it.' });
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { ...spelledYaml, lineCounter, prettyErrors: false });
+  const document = parseDocument(text, {
+    ...spelledYaml,
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const position = (offset: number): Location => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col };
   };
-  if (document.errors.length > 0) {
-    const problems = document.errors.map((error) => ({
-      code: 'yaml-syntax',
-      at: position(error.pos[0]),
-      message: `This is not valid YAML: ${error.message}.`,
-      help:
-        syntaxHelp[error.code] ??
-        'Check the indentation, and put quotes around text that holds ": " or " #".',
-    }));
+  // A last `---` starts a second document, but an empty one.
+  const errors = document.errors.filter(
+    ({ code, pos }) => code !== 'MULTIPLE_DOCS' || /^(?!---\s*$)[ \t]*[^\s#]/m.test(text.slice(pos[0])),
+  );
+  if (errors.length > 0) {
+    const lines = text.split('\n');
+    const problems = errors.map(({ code, pos, message }) => {
+      const at = position(pos[0]);
+      const help =
+        syntaxHelp[code] ??
+        pastedHelp(lines[(at.line ?? 1) - 1] ?? '') ??
+        'Check the indentation, and put quotes around text that holds ": " or " #".';
+      const reason = code === 'MULTIPLE_DOCS' ? 'a second document starts here' : message;
+      return { code: 'yaml-syntax', at, message: `This is not valid YAML: ${reason}.`, help };
+    });
     // One slip often trips the parser several times on a line.
     throw new InputError(problems.filter(({ at }, index) => at.line !== problems[index - 1]?.at.line));
   }
-  refuseOddKeys(document, position);
+  const slips = slipsIn(document, text).map(({ offset, ...slip }) => ({ ...slip, at: position(offset) }));
+  if (slips.length > 0) throw new InputError(slips);
   try {
     const data: unknown = document.toJS({ maxAliasCount: yamlLimits.aliases });
     JSON.stringify(data); // Throws when an alias is inside its own anchor.
@@ -76,30 +87,6 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     const help = `Define each anchor before its use and outside itself, and stay under ${yamlLimits.aliases} expansions. Text that starts with * needs quotes.`;
     throw new InputError({ code: 'yaml-alias', at: { file }, message, help }, { cause });
   }
-}
-
-/** These keys would be dropped, or turn into some text that the user never meant. */
-function refuseOddKeys(document: Document, position: (offset: number) => Location): void {
-  const problems: Problem[] = [];
-  visit(document, {
-    Pair(_, { key }) {
-      if (!isNode(key) || isAlias(key) || (isScalar(key) && key.value !== null && key.value !== '__proto__'))
-        return;
-      problems.push({
-        code: 'yaml-key',
-        at: position(key.range?.[0] ?? 0),
-        ...oddKey(isScalar(key) ? key.value : key),
-      });
-    },
-  });
-  if (problems.length > 0) throw new InputError(problems);
-}
-
-function oddKey(key: unknown): Pick<Problem, 'message' | 'help'> {
-  if (key === '__proto__') return { message: 'No key can be named __proto__.', help: 'Use another name.' };
-  const message =
-    key === null ? 'This key is null.' : 'YAML reads these brackets as a key made of several values.';
-  return { message, help: 'If you mean the text, put it in quotes.' };
 }
 
 function offsetOf(document: Document, path: YamlPath): number {

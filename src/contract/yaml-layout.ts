@@ -1,6 +1,7 @@
 // New YAML text, laid out as a person would write it.
 import { Document, isScalar, type Node, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq } from 'yaml';
 import { spelledYaml } from './yaml-file.js';
+import { pastedMark } from './yaml-slips.js';
 
 /** A value with a comment on the lines above its key or list item. */
 export class Commented<T = Value> {
@@ -72,7 +73,7 @@ function readsAsItself(text: string): boolean {
 function scalar(text: string): Scalar {
   const node = new Scalar(text);
   if (/\p{Cc}/u.test(text)) node.type = 'QUOTE_DOUBLE';
-  else if (!readsAsItself(text) || /^(<<|=)$|[?:]/.test(text)) node.type = 'QUOTE_SINGLE';
+  else if (!readsAsItself(text) || /^(<<|=)$|[?:]/.test(text) || pastedMark(text)) node.type = 'QUOTE_SINGLE';
   return node;
 }
 

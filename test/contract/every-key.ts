@@ -2,6 +2,7 @@
 export const everyKey = `
 format: 1
 name: events
+anchors: [&unused {type: text}]
 description: What the app sends.
 relation: source('raw', 'events')
 where: app = 'shop'
