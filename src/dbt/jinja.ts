@@ -10,12 +10,18 @@ function defaultOf(argument: unknown): unknown {
 }
 
 /** Renders one value of dbt_project.yml or profiles.yml as dbt does. A message never holds the value. */
-export function renderConfigValue(template: string, at: Location): string {
+export function renderConfigValue(
+  template: string,
+  at: Location,
+  help = 'Check it with "dbt debug".',
+): string {
   if (!/\{[{%#]/.test(template)) return template;
   // Few files need the WASM module, so it loads on first use.
   const { Environment } = createRequire(import.meta.url)('minijinja-js') as typeof MiniJinja;
   const jinja = new Environment();
   jinja.enablePyCompat();
+  // What only dbt knows must not render as nothing.
+  jinja.undefinedBehavior = 'strict';
   // Throwing inside a callback breaks the WASM instance, so failures are noted and thrown afterwards.
   const unset: string[] = [];
   jinja.addGlobal('env_var', (name: string, fallback?: unknown) => {
@@ -24,19 +30,21 @@ export function renderConfigValue(template: string, at: Location): string {
     return value ?? '';
   });
   // erawise passes dbt no --vars, and these files cannot see the project's own.
-  jinja.addGlobal('var', (_name: string, fallback?: unknown) => defaultOf(fallback));
+  const unknown: string[] = [];
+  jinja.addGlobal('var', (name: string, fallback?: unknown) => {
+    if (fallback === undefined) unknown.push(name);
+    return defaultOf(fallback);
+  });
   for (const filter of ['as_number', 'as_bool', 'as_text', 'as_native']) {
     jinja.addFilter(filter, (value: unknown) => value);
   }
   let text: string;
   try {
     text = jinja.renderStr(template, {});
+    if (unknown.length > 0) throw new Error('a var has no default');
   } catch (cause) {
     const message = `Cannot render the Jinja here: ${messageOf(cause).split(/[:\n]/)[0] ?? ''}.`;
-    throw new InputError(
-      { code: 'config-jinja', at, message, help: 'Check it with "dbt debug".' },
-      { cause },
-    );
+    throw new InputError({ code: 'config-jinja', at, message, help }, { cause });
   }
   if (unset.length === 0) return text;
   throw new InputError(

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { listOf, words } from '../contract/scalars.js';
+import { keyword, listOf, words } from '../contract/scalars.js';
 import { mapping } from '../contract/validate.js';
 
 /** The `lint` section of erawise.yml. */
 export const lintSettings = mapping({
   /** By rule id. Only `lint` knows the ids, and checks them. */
-  rules: z.record(z.string(), z.enum(['error', 'warning', 'note', 'off'])).default({}),
+  rules: z.record(z.string(), keyword(['error', 'warning', 'note', 'off'])).default({}),
   /** Globs of `column`, `model.column` or `source.table.column`. */
   categorical: listOf(words).default([]),
   /** More words that claim nothing. */

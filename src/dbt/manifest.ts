@@ -40,6 +40,8 @@ export function readManifest(path: string, shown = path): Manifest {
   const disabledPaths: string[] = [];
   const readNode = (id: string, entry: unknown) => {
     if (!isRecord(entry) || !isKnownKind(entry.resource_type)) return;
+    // A test of a disabled model stays among the nodes, switched off.
+    if (isRecord(entry.config) && entry.config.enabled === false) return;
     nodes.set(id, { id, ...parseEntry(artifact, nodeEntry, id, entry) });
   };
   readArtifact(artifact, {

@@ -4,9 +4,11 @@ import { join, resolve } from 'node:path';
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import { isRecord } from '../contract/validate.js';
 import { spelledYaml } from '../contract/yaml-file.js';
+import { pastedHelp } from '../contract/yaml-slips.js';
 import { readText } from '../diagnostics/files.js';
 import { allOrProblems, InputError, type Location } from '../diagnostics/problem.js';
 import { listed, suggestion } from '../diagnostics/words.js';
+import { dbtVariable } from './environment.js';
 import { renderConfigValue } from './jinja.js';
 import { type Project, shownPath } from './project.js';
 
@@ -30,11 +32,9 @@ export interface Target {
   readonly render: () => Output | undefined;
 }
 
-const profilesFile = 'profiles.yml';
+export { dbtVariable };
 
-/** One of dbt's own variables, under either of its prefixes. */
-export const dbtVariable = (name: string): string | undefined =>
-  process.env[`DBT_ENGINE_${name}`] || process.env[`DBT_${name}`] || undefined;
+const profilesFile = 'profiles.yml';
 
 function findProfilesDir(project: Project, chosen = dbtVariable('PROFILES_DIR')): string {
   const places = chosen ? [resolve(chosen)] : [process.cwd(), project.dir, join(homedir(), '.dbt')];
@@ -52,7 +52,8 @@ function parseProfiles(path: string, file: string) {
   const lineCounter = new LineCounter();
   // dbt lets a repeated key win.
   const options = { ...spelledYaml, lineCounter, uniqueKeys: false, logLevel: 'error' } as const;
-  const document = parseDocument(readText(path, file), options);
+  const text = readText(path, file);
+  const document = parseDocument(text, options);
   const position = (offset?: number): Location =>
     offset === undefined ? { file } : { file, line: lineCounter.linePos(offset).line };
   const invalid = (offset?: number) =>
@@ -60,7 +61,9 @@ function parseProfiles(path: string, file: string) {
       code: 'yaml-syntax',
       at: position(offset),
       message: 'This is not valid YAML.',
-      help: 'Indent with spaces, and put quotes around Jinja and around a password with punctuation.',
+      help:
+        pastedHelp(text.split('\n')[(position(offset).line ?? 0) - 1] ?? '') ??
+        'Indent with spaces, and put quotes around Jinja and around a password with punctuation.',
     });
   if (document.errors[0]) throw invalid(document.errors[0].pos[0]);
   const locate = (keys: readonly string[]): Location => {

@@ -2,10 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { yamlLimits } from '../contract/yaml-file.js';
+import { pastedHelp } from '../contract/yaml-slips.js';
 import { readText } from '../diagnostics/files.js';
 import { InputError, messageOf } from '../diagnostics/problem.js';
+import { dbtVariable, loadDotEnv } from './environment.js';
 import { renderConfigValue } from './jinja.js';
-import { readSettings, type Settings, settingsFile } from './settings.js';
+import { readSettings, type Settings, settingsFiles } from './settings.js';
 
 /** A folder of contracts and settings. It need not be a dbt project: a producer's repository is not. */
 export interface Workspace {
@@ -38,7 +41,7 @@ const projectYaml = z.object({
 
 /** `--project-dir`, else dbt's variable for it, else the nearest folder upwards that is a project. */
 export function openWorkspace(projectDir?: string): Workspace {
-  const given = projectDir ?? (process.env.DBT_PROJECT_DIR || undefined);
+  const given = projectDir ?? dbtVariable('PROJECT_DIR');
   const dir = given === undefined ? (nearestProject(process.cwd()) ?? process.cwd()) : resolve(given);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError({
@@ -51,7 +54,7 @@ export function openWorkspace(projectDir?: string): Workspace {
 }
 
 function nearestProject(dir: string): string | undefined {
-  if ([projectFile, settingsFile, 'eras'].some((name) => existsSync(join(dir, name)))) return dir;
+  if ([projectFile, ...settingsFiles, 'eras'].some((name) => existsSync(join(dir, name)))) return dir;
   return dirname(dir) === dir ? undefined : nearestProject(dirname(dir));
 }
 
@@ -67,28 +70,48 @@ export function openProject(projectDir?: string): Project {
       help: 'Run erawise in the project, or name it with --project-dir.',
     });
   }
+  loadDotEnv(dir, settings);
   const yaml = readProjectYaml(dir);
-  const render = (value: string) => renderConfigValue(value, { file: projectFile });
-  const targetPath = () => process.env.DBT_TARGET_PATH || render(yaml['target-path'] ?? 'target');
+  const help = 'erawise knows env_var here, but not target. Give the path under "paths" in erawise.yml.';
+  const render = (value: string) => renderConfigValue(value, { file: projectFile }, help);
+  const folder = (value: string) => render(value).replaceAll('\\', '/');
+  const targetPath = () => dbtVariable('TARGET_PATH') ?? folder(yaml['target-path'] ?? 'target');
   return {
     ...workspace,
     name: render(yaml.name),
     profile: yaml.profile ?? undefined,
-    modelPath: settings.paths.models ?? render(yaml['model-paths']?.[0] ?? 'models'),
-    macroPath: settings.paths.macros ?? render(yaml['macro-paths']?.[0] ?? 'macros'),
+    modelPath: settings.paths.models ?? folder(yaml['model-paths']?.[0] ?? 'models'),
+    macroPath: settings.paths.macros ?? folder(yaml['macro-paths']?.[0] ?? 'macros'),
     manifestPath: resolve(dir, settings.paths.manifest ?? join(targetPath(), 'manifest.json')),
   };
 }
 
+/** The top-level entries that erawise does not read, each down to the next key. */
+const otherEntries = new RegExp(
+  String.raw`^(?!(?:${Object.keys(projectYaml.shape).join('|')}) *:)[\w-]+ *:.*(?:\r?\n(?![\w-]+ *:).*)*`,
+  'gm',
+);
+
 function readProjectYaml(dir: string): z.output<typeof projectYaml> {
   const text = readText(join(dir, projectFile), projectFile);
+  // dbt's parser forgives more than ours, such as a hook or a list whose later lines are not indented, so the
+  // other entries are blanked, unless an alias may need them. It also lets a repeated key win.
+  const own = text.replaceAll(otherEntries, (entry) => entry.replaceAll(/.+/g, ''));
+  const options = {
+    version: '1.1',
+    uniqueKeys: false,
+    logLevel: 'error',
+    maxAliasCount: yamlLimits.aliases,
+  } as const;
   try {
-    // dbt lets a repeated key win.
-    return projectYaml.parse(parse(text, { version: '1.1', uniqueKeys: false, logLevel: 'error' }));
+    return projectYaml.parse(parse(/^[^#\n]*[\s[,]\*\w/m.test(own) ? text : own, options) ?? {});
   } catch (cause) {
-    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+    const reason =
+      cause instanceof z.ZodError
+        ? cause.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`).join('; ')
+        : messageOf(cause);
     const message = `Cannot read the project: ${reason}`;
-    const help = 'Repair it until "dbt parse" passes.';
+    const help = pastedHelp(own) ?? 'Repair it until "dbt parse" passes.';
     throw new InputError({ code: 'bad-project', at: { file: projectFile }, message, help }, { cause });
   }
 }

@@ -2,38 +2,52 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { defaultLabels } from '../contract/names.js';
-import { formatOne, words } from '../contract/scalars.js';
+import { formatOne, keyword, words } from '../contract/scalars.js';
 import { mapping, parseYamlAs } from '../contract/validate.js';
 import { readText } from '../diagnostics/files.js';
+import { InputError } from '../diagnostics/problem.js';
 import { lintSettings } from './lint-settings.js';
 
 export const settingsFile = 'erawise.yml';
+export const settingsFiles = [settingsFile, 'erawise.yaml'];
+
+const path = words.transform((text) => text.replaceAll('\\', '/'));
 
 const settings = mapping({
   format: formatOne.optional(),
-  adapter: words.optional(),
+  adapter: words.toLowerCase().optional(),
   /** For an adapter that erawise does not know: the dialect whose SQL it speaks. */
-  dialect: words.optional(),
+  dialect: words.toLowerCase().optional(),
   dbt_version: words.optional(),
   paths: mapping({
-    contracts: words.default('eras'),
-    models: words.optional(),
-    macros: words.optional(),
-    manifest: words.optional(),
+    contracts: path.default('eras'),
+    models: path.optional(),
+    macros: path.optional(),
+    manifest: path.optional(),
   }).prefault({}),
   labels: mapping({
     not_recorded: words.default(defaultLabels.not_recorded),
     unknown: words.default(defaultLabels.unknown),
     unknown_era: words.default(defaultLabels.unknown_era),
   }).prefault({}),
-  tests: z.enum(['separate', 'combined']).default('separate'),
+  tests: keyword(['separate', 'combined']).default('separate'),
   lint: lintSettings.prefault({}),
 });
 
 export type Settings = Readonly<z.output<typeof settings>>;
 
-/** The folder's erawise.yml, with defaults for what it leaves out. The file is optional. */
+/** The name of the folder's settings file, if it has one. */
+export function settingsFileIn(dir: string): string | undefined {
+  const [file, second] = settingsFiles.filter((name) => existsSync(join(dir, name)));
+  if (second === undefined) return file;
+  const message = `${settingsFile} is here too.`;
+  throw new InputError({ code: 'two-settings', at: { file: second }, message, help: 'Keep one of the two.' });
+}
+
+/** The folder's settings, with defaults for what they leave out. The file is optional. */
 export function readSettings(dir: string): Settings {
-  const path = join(dir, settingsFile);
-  return parseYamlAs(settings, settingsFile, existsSync(path) ? readText(path, settingsFile) : '');
+  const file = settingsFileIn(dir);
+  return file === undefined
+    ? settings.parse({})
+    : parseYamlAs(settings, file, readText(join(dir, file), file));
 }

@@ -41,6 +41,11 @@ describe.each(['whole', 'streamed'])('%s', (mode) => {
     expect(read({ ...sample, novel: null, nodes })).toEqual(read(sample));
   });
 
+  test('a test that dbt has switched off is left out', () => {
+    const off = { resource_type: 'test', name: 'off', package_name: 'shop', config: { enabled: false } };
+    expect(read({ ...sample, nodes: { ...sample.nodes, 'test.shop.off': off } })).toEqual(read(sample));
+  });
+
   test('the keys of v4', () => {
     const project_id = createHash('md5').update('shop').digest('hex');
     const old = manifestOf({
