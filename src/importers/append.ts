@@ -8,7 +8,7 @@ import { isRecord } from '../contract/validate.js';
 import { parseYamlFile } from '../contract/yaml-file.js';
 import { InputError, type Problem } from '../diagnostics/problem.js';
 import { listed } from '../diagnostics/words.js';
-import { eraKeys, type Imported, mustHaveFields, newColumns, withoutPartition } from './draft.js';
+import { eraKeys, type Imported, mustHaveFields, newColumns, withoutColumns } from './draft.js';
 import { type ColumnText, nextKeys, overrideNewEras, reshape, trackOf } from './extend-column.js';
 import { followAll } from './field-numbers.js';
 import type { Schema } from './schema.js';
@@ -19,7 +19,8 @@ type TextOf = (column: Column) => ColumnText;
 export function appendSchemas(grid: Grid, text: string, all: readonly Schema[]): Imported {
   const { file } = grid.at;
   const textOf = columnTexts(file, text);
-  const given = all.map((schema) => withoutPartition(schema, grid.partition.column));
+  const left = [grid.partition.column, ...ignoredColumns(grid)];
+  const given = all.map((schema) => withoutColumns(schema, left));
   mustHaveFields(given);
   const schemas = notYetImported(grid, given, textOf);
   const tracks = grid.columns.map((column) => trackOf(column, grid.eras.length - 1, textOf(column)));
@@ -52,6 +53,21 @@ export function appendSchemas(grid: Grid, text: string, all: readonly Schema[]):
     for (const { name, keys } of newColumns(tracks, ids, taken)) contract.addColumn(name, keys);
   });
   return { text: edited, schemas, warnings };
+}
+
+/** One that a cell reads all the same must still be followed. */
+function ignoredColumns({ ignore, columns }: Grid): string[] {
+  const read = new Set(
+    columns
+      .flatMap(({ cells }) =>
+        cells.flatMap(({ source, dualWrite }) => [
+          source.kind === 'column' ? source.column : '',
+          dualWrite ?? '',
+        ]),
+      )
+      .map((name) => name.toLowerCase()),
+  );
+  return ignore.filter((name) => !read.has(name.toLowerCase()));
 }
 
 const plannedComment = 'Once it is live, replace "stage" with "starts", its first partition.';

@@ -25,11 +25,11 @@ export interface Imported {
 const isColumn = ({ path }: Field, name: string): boolean =>
   path.length === 1 && path[0]?.toLowerCase() === name.toLowerCase();
 
-/** The partition column is always in the output, and may not be declared. */
-export const withoutPartition = (schema: Schema, partition: string): Schema => ({
-  ...schema,
-  fields: schema.fields.filter((field) => !isColumn(field, partition)),
-});
+/** For the partition column, which is always in the output, and for those that the contract ignores. */
+export function withoutColumns(schema: Schema, names: readonly string[]): Schema {
+  const left = new Set(names.map((name) => name.toLowerCase()));
+  return { ...schema, fields: schema.fields.filter(({ path }) => !left.has(path[0]?.toLowerCase() ?? '')) };
+}
 
 export function mustHaveFields(schemas: readonly Schema[]): void {
   if (schemas.some(({ fields }) => fields.length > 0)) return;
@@ -70,7 +70,7 @@ export function newColumns(
 
 export function draftFromSchemas(all: readonly Schema[], settings: TableSettings): Imported {
   const { name, relation, partition, versionColumn, versionTable } = settings;
-  const schemas = all.map((schema) => withoutPartition(schema, partition));
+  const schemas = all.map((schema) => withoutColumns(schema, [partition]));
   mustHaveFields(schemas);
   const tracks: Track[] = [];
   const warnings = followAll(tracks, schemas);

@@ -141,7 +141,7 @@ class JsonSchemaReader {
       types,
       values: 'const' in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : undefined,
       properties: new Map(Object.entries(isRecord(schema.properties) ? schema.properties : {})),
-      required: listIn(schema.required),
+      required: typeof schema.required === 'string' ? [schema.required] : listIn(schema.required),
       keywords: schema,
     };
   }

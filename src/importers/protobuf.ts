@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import protobuf from 'protobufjs';
 import { readText } from '../diagnostics/files.js';
-import { messageOf } from '../diagnostics/problem.js';
+import { InputError, messageOf } from '../diagnostics/problem.js';
 import { chooseRoot } from './choose-root.js';
 import { findFiles } from './schema-text.js';
 import { flatten, type Member, opaque, scalar, schemaError, shapeName } from './schema.js';
@@ -23,8 +23,15 @@ export function readProtobuf(file: string, text: string, options: SchemaOptions)
   const root = new protobuf.Root();
   const imports = parseInto(root, file, text);
   const own = messagesIn(root);
-  loadImports(root, file, imports, options, new Set([resolve(file)]));
-  guarded(file, () => root.resolveAll());
+  const missing = loadImports(root, file, imports, options, new Set([resolve(file)]));
+  try {
+    guarded(file, () => root.resolveAll());
+  } catch (error) {
+    // Many imports only define options, so an absent one matters only when a type is absent too.
+    throw error instanceof InputError
+      ? new InputError([...missing, error].flatMap(({ problems }) => problems))
+      : error;
+  }
   for (const message of own) mustKeepReservations(file, message);
   const parts = new Set(
     own.flatMap((message) =>
@@ -55,30 +62,31 @@ const parseInto = (root: protobuf.Root, file: string, text: string): string[] =>
   guarded(file, () => protobuf.parse(text, root, { keepCase: true, alternateCommentMode: true })).imports ??
   [];
 
-/** protobufjs's own loader would neither search several folders nor say which file holds a mistake. */
+/**
+ * Returns an error for each import that is nowhere to be found. protobufjs's own loader would neither search
+ * several folders nor say which file holds a mistake.
+ */
 function loadImports(
   root: protobuf.Root,
   from: string,
   names: readonly string[],
   options: SchemaOptions,
   loaded: Set<string>,
-): void {
+): InputError[] {
   const shipped = dirname(createRequire(import.meta.url).resolve('protobufjs'));
-  for (const name of names) {
+  return names.flatMap((name) => {
     const builtIn = protobuf.common.get(name);
     const path = builtIn ? name : findFiles(name, from, { include: [...options.include, shipped] })[0];
     if (path === undefined) {
-      throw schemaError(
-        from,
-        `The import ${name} was not found.`,
-        'Name the folder that its path starts from with --include.',
-      );
+      const help = 'Name the folder that its path starts from with --include.';
+      return schemaError(from, `The import ${name} was not found.`, help);
     }
-    if (loaded.has(path)) continue;
+    if (loaded.has(path)) return [];
     loaded.add(path);
-    if (builtIn) root.addJSON(builtIn.nested ?? {});
-    else loadImports(root, path, parseInto(root, path, readText(path)), options, loaded);
-  }
+    if (!builtIn) return loadImports(root, path, parseInto(root, path, readText(path)), options, loaded);
+    root.addJSON(builtIn.nested ?? {});
+    return [];
+  });
 }
 
 /** protobufjs notices a clash only when `reserved` comes before the field. */

@@ -3,6 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Document, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { groupBy } from '../contract/cells.js';
+import { yamlLimits } from '../contract/yaml-file.js';
+import { pastedHelp, pastedSlips } from '../contract/yaml-slips.js';
 import { messageOf } from '../diagnostics/problem.js';
 import { schemaError, type SchemaOptions } from './schema.js';
 
@@ -26,16 +28,20 @@ export function parseData(file: string, text: string): unknown {
   const [error] = document.errors;
   const lineOf = (offset = 0) => lineCounter.linePos(offset).line;
   if (error) {
-    const help = 'Check the commas, quotes and brackets up to here.';
-    throw schemaError(file, `${invalid}: ${error.message}.`, help, lineOf(error.pos[0]));
+    const line = lineOf(error.pos[0]);
+    const help =
+      pastedHelp(text.split('\n')[line - 1] ?? '') ?? 'Check the commas, quotes and brackets up to here.';
+    throw schemaError(file, `${invalid}: ${error.message}.`, help, line);
   }
+  const [slip] = pastedSlips(document);
+  if (slip) throw schemaError(file, slip.message, slip.help, lineOf(slip.offset));
   const clash = clashingKey(document);
   if (clash) {
     const message = `"${String(clash)}" is given twice, with different values.`;
     throw schemaError(file, message, 'Keep one of the two.', lineOf(clash.range?.[0]));
   }
   try {
-    return document.toJS();
+    return document.toJS({ maxAliasCount: yamlLimits.aliases });
   } catch (cause) {
     throw schemaError(file, `${invalid}: ${messageOf(cause)}.`, 'Check its aliases.');
   }

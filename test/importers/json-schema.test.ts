@@ -134,8 +134,15 @@ test.each([
   [object({ x: { $ref: '#/definitions/absent' } }), /\$ref cannot be followed/],
   [object({ x: { type: 'strnig' } }), /no type "strnig"/],
   [{ type: 'array', items: string }, /describes array<text>/],
+  ['{"properties": {"x": {\n“type”: “string”}}}', /^2: These quotes are curly/],
+  ['{"properties": {"x": {}},\n\u00A0"required": ["x"]}', /^2: There is a no-break/],
   [{ $ref: '#' }, /describes any/],
   [{ id: 1, status: 'paid' }, /not a schema/],
 ])('refuses %j', async (schema, reason) => {
   expect(await refusal({ 'v1.json': schema })).toMatch(reason);
+});
+
+test('in YAML, a lone name is a list of required fields', async () => {
+  const { columns } = await imported({ 'v1.yml': 'required: x\nproperties: {x: {type: string}}' });
+  expect(columns.x.required).toBe('true');
 });

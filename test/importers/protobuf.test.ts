@@ -101,10 +101,18 @@ test('a name or a number that an earlier file reserved is reported', async () =>
   ]);
 });
 
+test('an import that only defines options need not be there', async () => {
+  const text = message(
+    'string a = 1 [(validate.rules).string = {min_len: 1}];',
+    'import "validate/validate.proto";',
+  );
+  expect((await imported({ 'v1.proto': text })).columns.a.type).toBe('text');
+});
+
 test.each([
   [message('int32 a = 1\nint32 b = 2;'), /^5: This is not valid Protobuf/],
   [message('Missing a = 1;'), /no such Type or Enum 'Missing'/],
-  [message('int32 a = 1;', 'import "absent.proto";'), /The import absent.proto was not found/],
+  [message('Absent a = 1;', 'import "absent.proto";'), /The import absent.proto was not found/],
   [message('reserved 1; int32 a = 1;'), /reserved/],
   [message('int32 a = 1; reserved "a";'), /reserved/],
   [message('int32 a = 1;', 'message Other { int32 a = 1; }'), /A row could be Other or Row/],
