@@ -4,7 +4,7 @@ import type { Cell, Column, Consumer, Era, Grid } from '../contract/grid.js';
 import type { CompatibilityMode } from '../contract/names.js';
 import type { Problem } from '../diagnostics/problem.js';
 import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
-import { type Restatement, restatements } from './restatements.js';
+import { changesOfRows, type Restatement, restatements } from './restatements.js';
 import { type Bump, type CellPair, highestBump, type Rule } from './rule.js';
 
 export interface JudgedChange extends Change {
@@ -46,7 +46,8 @@ export function judge(grid: Grid, { mode = grid.compatibility, earlier }: JudgeO
     .flatMap((column) => judgeColumn(grid, mode, positions, (from, to) => pairAt(column, from, to)))
     .sort((a, b) => grid.eras.indexOf(a.to) - grid.eras.indexOf(b.to));
   const steps = positions.flatMap((to) => grid.columns.map((column) => pairAt(column, to - 1, to)));
-  const restated = earlier && earlier !== 'absent' ? restatements(earlier, grid) : [];
+  const past = earlier === 'absent' ? undefined : earlier;
+  const restated = past ? restatements(past, grid) : [];
   const failing = [
     ...changes.filter(({ verdict }) => verdict === 'fails').map(({ column }) => column.name),
     ...restated.filter(({ accepted }) => accepted === undefined).map(({ column }) => column),
@@ -54,14 +55,14 @@ export function judge(grid: Grid, { mode = grid.compatibility, earlier }: JudgeO
   const isHurt = ({ columns }: Consumer) =>
     failing.some((name) => name === undefined || columns.length === 0 || columns.includes(name));
   // A column that has left the contract has left its consumers' lists too, so the old lists count.
-  const known = [...grid.consumers, ...(earlier && earlier !== 'absent' ? earlier.consumers : [])];
+  const known = [...grid.consumers, ...(past?.consumers ?? [])];
   return {
     grid,
     mode,
     eras,
     changes,
     restatements: restated,
-    unjudged: steps.flatMap(unjudgedProblems),
+    unjudged: [...steps.flatMap(unjudgedProblems), ...(past ? changesOfRows(past, grid) : [])],
     bump: highestBump(steps.flatMap(changesIn).map(({ rule }) => rule.bump)),
     fails: failing.length > 0,
     consumersToTell: groupBy(known.filter(isHurt), ({ name }) => name).map(([consumer]) => consumer),

@@ -2,7 +2,8 @@
 import { readingKey } from '../contract/cells.js';
 import { describeReading } from '../contract/describe-cell.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid.js';
-import type { Location } from '../diagnostics/problem.js';
+import { relationText } from '../contract/relation-name.js';
+import type { Location, Problem } from '../diagnostics/problem.js';
 import { listed } from '../diagnostics/words.js';
 
 export interface Restatement {
@@ -67,6 +68,29 @@ function movedEra(was: Era, era: Era, grid: Grid): Restatement[] {
   const message = `Era ${era.id} no longer has ${listed(lost)} among its ${key}, so rows change era.`;
   return [{ kind: 'move-era', at: era.at, era: era.id, message, help: unlessMeant(era.id) }];
 }
+
+/** Edits to which rows are read. A table that was renamed restates nothing and a new filter does, so none is judged. */
+export function changesOfRows(earlier: Grid, grid: Grid): Problem[] {
+  const kept = earlier.eras.flatMap((was) => {
+    const era = grid.eras.find(({ id }) => id === was.id);
+    return era && !was.stage ? [[rowKeys(earlier, was), rowKeys(grid, era)] as const] : [];
+  });
+  return (['relation', 'where', 'partition', 'version'] as const)
+    .filter((key) => kept.some(([was, is]) => was[key] !== is[key]))
+    .map((key) => ({
+      code: 'not-judged',
+      at: grid.at,
+      message: `The "${key}" by which ${grid.name} reads its old eras has changed.`,
+      help: 'That is not judged. Check that they have the same rows as before, or tell their readers.',
+    }));
+}
+
+const rowKeys = ({ relation, where, partition, version }: Grid, era: Era) => ({
+  relation: relationText(era.relation ?? relation),
+  where: era.where ?? where,
+  partition: JSON.stringify([partition.column, partition.grain, partition.timezone]),
+  version: JSON.stringify({ ...version, type: undefined }),
+});
 
 const deletedEra = ({ id }: Era, grid: Grid): Restatement => ({
   kind: 'delete-era',

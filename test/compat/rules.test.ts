@@ -181,3 +181,13 @@ describe('against an earlier contract', () => {
     expect(judged.changes.map(({ rule, verdict }) => [rule.id, verdict])).toEqual([['rename', 'fails']]);
   });
 });
+
+test('a change of the rows that old eras read is a warning', () => {
+  const said = (eras, rest?) =>
+    judge(grid('x: {}', eras, rest), { earlier: grid('x: {}', '[1, 2]') }).unjudged.map(
+      ({ message }) => message,
+    );
+  expect(said('[1, 2]', 'where: id > 0')).toEqual([expect.stringContaining('"where"')]);
+  expect(said('[{id: 1, relation: raw.old}, 2]')).toEqual([expect.stringContaining('"relation"')]);
+  expect(said('[1, 2, {id: 3, relation: raw.new}]')).toEqual([]);
+});
