@@ -13,6 +13,24 @@
 {%- endmacro %}
 
 
+{# The first instant at which a zone's clocks have reached a local time, as text in UTC. #}
+{% macro erawise_utc_instant(local, zone) -%}
+    {%- set layout = '%Y-%m-%d %H:%M:%S' -%}
+    {%- set clock = modules.pytz.timezone('UTC').localize(local) -%}
+    {%- set instants = [] -%}
+    {#- The offset may change near this time, where dbt 2 refuses to localize. So try the one before and the one after. -#}
+    {%- for days in [-1, 1] -%}
+        {%- set offset = (clock + modules.datetime.timedelta(days=days)).astimezone(zone).strftime('%z') -%}
+        {%- set minutes = (offset[1:3] | int * 60 + offset[3:5] | int) * (1 if offset[0] == '-' else -1) -%}
+        {%- set instant = clock + modules.datetime.timedelta(minutes=minutes) -%}
+        {%- if instant.astimezone(zone).strftime(layout) >= clock.strftime(layout) -%}
+            {%- do instants.append(instant.strftime(layout)) -%}
+        {%- endif -%}
+    {%- endfor -%}
+    {{ return(instants | min) }}
+{%- endmacro %}
+
+
 {# A condition on the bare partition column, with a literal, so that the warehouse prunes. #}
 {% macro erawise_window(contract, column, grain, timezone, literals) -%}
     {%- set since = erawise_since_value(contract) -%}
@@ -36,7 +54,7 @@
     {%- set kind = 'text' -%}
     {%- if grain -%}
         {#- Back to the start of its partition: a part of one would be judged as if it were whole. -#}
-        {%- set parts = modules.re.match('([0-9]{4})-([0-9]{2})(?:-([0-9]{2})(?:[T ]([0-9]{2}))?)?', since) -%}
+        {%- set parts = modules.re.fullmatch('([0-9]{4})-([0-9]{2})(?:-([0-9]{2})(?:[T ]([0-9]{2}).*)?)?', since) -%}
         {%- if not parts -%}
             {{ exceptions.raise_compiler_error('erawise_since is a date or a span such as 7d, not ' ~ since) }}
         {%- endif -%}
@@ -47,9 +65,7 @@
             {#- The column holds local days. -#}
             {{ return(column ~ ' >= ' ~ literals.date | replace('?', start.strftime('%Y-%m-%d'))) }}
         {%- endif -%}
-        {%- set readings = [zone.localize(start, is_dst=true), zone.localize(start, is_dst=false)] -%}
-        {%- set instant = readings | min if zone.normalize(readings | min).hour == hour else readings | max -%}
-        {%- set since = instant.astimezone(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S') -%}
+        {%- set since = erawise_utc_instant(start, zone) -%}
     {%- elif modules.re.fullmatch('[0-9]{4}-[0-9]{2}-[0-9]{2}', since) -%}
         {%- set kind = 'date' -%}
     {%- elif modules.re.fullmatch('0|[1-9][0-9]*', since) -%}

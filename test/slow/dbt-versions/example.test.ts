@@ -108,6 +108,34 @@ describe.each(oldestAndNewest)('on dbt %s', (version) => {
     ).toEqual([{ name: 'erawise_odd_s_accepted_values', status: 'fail', failures: 1 }]);
   });
 
+  test('erawise_since begins at the start of a local day', async () => {
+    const contract = (name, partition) =>
+      stringify({
+        format: 1,
+        name,
+        relation: 'timed',
+        partition: { ...partition, grain: 'day', timezone: 'Europe/Paris' },
+        eras: [1],
+        columns: { x: { required: true } },
+      });
+    const local = await exampleOn(version, {
+      'models/timed.sql': `select moment, cast(moment as date) as day, cast(null as int) as x
+        from (values (timestamp '2024-03-31 21:30:00'), ('2024-03-31 22:30:00'), ('2024-04-02 10:00:00')) t(moment)`,
+      'eras/moments.yml': contract('moments', { column: 'moment' }),
+      'eras/days.yml': contract('days', { column: 'day', type: 'date' }),
+    });
+    const since = "{erawise_since: '2024-04-01 15:00'}";
+    const selected = ['+moments_reconciled', '+days_reconciled'];
+    const built = await dbtResults(local, 'build', '--select', ...selected, '--vars', since);
+    expect(
+      built.results.filter(({ status }) => ['fail', 'error'].includes(status)),
+      built.output,
+    ).toEqual([
+      { name: 'erawise_days_x_null_rate', status: 'fail', failures: 1 },
+      { name: 'erawise_moments_x_null_rate', status: 'fail', failures: 2 },
+    ]);
+  });
+
   test('lint reads its manifest', async () => {
     await project.dbt('compile');
     const { findings, coverage } = JSON.parse((await project.erawise('lint', '--format', 'json')).stdout);
