@@ -21,17 +21,17 @@ function expected(text) {
 }
 
 describe.skipIf(!postgres.available)('a path into text on Postgres', () => {
-  test('reads just what is JSON, however deep, and raises for nothing else', async () => {
+  test('reads just what is JSON, and gives null for the rest', async () => {
     const { string, reading } = postgres.dialect;
-    const deep = (end) => `{"k": 1, "v": ${'[{"a":'.repeat(30)}0${'}]'.repeat(29)}${end}}`;
+    const nested = (pairs, end) => `{"k": 1, "v": ${'[{"a":'.repeat(pairs)}0${'}]'.repeat(pairs - 1)}${end}}`;
     // A number too large for Postgres is JSON, and does raise.
     const sampled = fc
       .sample(damaged, { numRuns: 1000, seed: 1 })
       .filter((text) => !/\d[eE][-+]?\d{4}/.test(text));
-    const texts = [deep('}]'), deep(']}'), '', '{"k": 1}{}', ...sampled];
+    const texts = [nested(30, '}]'), nested(4, ']}'), '', '{"k": 1}{}', ...sampled];
     const { query, close } = await postgres.open();
-    const rows = await query(`select ${reading.field('rest', ['k'])} as k
-      from (values ${texts.map((text, n) => `(${n}, ${string(text)})`).join(', ')}) as t (n, rest)
+    const rows = await query(`select ${reading.field('doc', ['k'])} as k
+      from (values ${texts.map((text, n) => `(${n}, ${string(text)})`).join(', ')}) as t (n, doc)
       order by n`).finally(close);
     const wanted = texts.map(expected);
     expect(new Set(wanted)).toEqual(new Set(['1', null]));

@@ -1,5 +1,5 @@
 // One suite for every way into a warehouse.
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { venvEnv } from '../../scripts/venv.js';
 import { openProject } from '../../src/dbt/project.js';
 import { openWarehouse, openWritableWarehouse } from '../../src/warehouse/open.js';
@@ -43,53 +43,62 @@ onEachEngine('a warehouse', (engine) => {
   beforeAll(async () => (project = await dbtProject(engine, { sql })));
   afterAll(() => project.close());
 
-  describe.each(['direct', 'dbt'])('by the %s route', (route) => {
-    test('gives text as it is, and null as null', () =>
-      using(openWarehouse, project, route, async (warehouse) => {
-        // dbt would put stars for this in its output.
-        vi.stubEnv('DBT_ENV_SECRET_PIN', '9007');
-        const results = await warehouse.read([
-          `select ${texts.map((text, index) => `${dialect.string(text)} as t${index}`).join(', ')}`,
-          'select 1 as n where false',
-          `select cast(null as text) as "Nothing", 9007199254740993 as big, 1 = 1 as yes,
-            ${dialect.asText('cast(1.5 as numeric(4,2))')} as exact, ${dialect.asText("date '2026-03-01'")} as day`,
-        ]);
-        expect(results).toEqual([
-          [Object.fromEntries(texts.map((text, index) => [`t${index}`, text]))],
-          [],
-          [{ nothing: null, big: '9007199254740993', yes: 'true', exact: '1.50', day: '2026-03-01' }],
-        ]);
-      }));
+  // A dbt call takes seconds, so that route takes each test on the engine where it could go wrong.
+  const byEachRoute = (dbtOn, title, work) =>
+    test.each(dbtOn === engine.name ? ['direct', 'dbt'] : ['direct'])(`by the %s route, ${title}`, work);
 
-    test('describes tables and views, and knows what does not exist', () =>
-      using(openWarehouse, project, route, async (warehouse) => {
-        const [odd, absent, view] = await warehouse.describe(
-          ['raw."Odd name"', 'nowhere.log', 'RAW.seen'].map(table),
-        );
-        expect([odd.kind, absent, view.kind]).toEqual(['table', undefined, 'view']);
-        expect(odd.columns.map(({ name, family }) => `${name} ${family}`).join(', ')).toBe(
-          'id number, Price number, ratio float, day date, seen timestamp, note text, ok boolean, uid scalar, ' +
-            'feeling scalar, doc complex, tags complex',
-        );
-        expect(odd.columns[1].type).toEqual({ kind: 'numeric', precision: 10, scale: 2 });
-      }));
+  // dbt-postgres hands the SQL to a driver that knows placeholders.
+  byEachRoute('postgres', 'gives text as it is, and null as null', (route) =>
+    using(openWarehouse, project, route, async (warehouse) => {
+      // dbt would put stars for this in its output.
+      vi.stubEnv('DBT_ENV_SECRET_PIN', '9007');
+      const isReadOnly =
+        engine.name === 'postgres' ? "current_setting('transaction_read_only') = 'on'" : 'true';
+      const results = await warehouse.read([
+        `select ${texts.map((text, index) => `${dialect.string(text)} as t${index}`).join(', ')}`,
+        'select 1 as n where false',
+        `select cast(null as text) as "Nothing", 9007199254740993 as big, ${isReadOnly} as yes,
+          ${dialect.asText('cast(1.5 as numeric(4,2))')} as exact, ${dialect.asText("date '2026-03-01'")} as day`,
+      ]);
+      expect(results).toEqual([
+        [Object.fromEntries(texts.map((text, index) => [`t${index}`, text]))],
+        [],
+        [{ nothing: null, big: '9007199254740993', yes: 'true', exact: '1.50', day: '2026-03-01' }],
+      ]);
+    }),
+  );
 
-    test('refuses a write among reads', () =>
-      using(openWarehouse, project, route, async (warehouse) => {
-        await expect(warehouse.read(['insert into raw.log values (1) returning n'])).rejects.toMatchObject({
-          problems: [{ code: 'query-failed', message: expect.stringMatching(/read-only/) }],
-        });
-      }));
+  // DuckDB raises when it is asked for the columns of a table that is absent.
+  byEachRoute('duckdb', 'describes tables and views, and knows what does not exist', (route) =>
+    using(openWarehouse, project, route, async (warehouse) => {
+      const [odd, absent, view] = await warehouse.describe(
+        ['raw."Odd name"', 'nowhere.log', 'RAW.seen'].map(table),
+      );
+      expect([odd.kind, absent, view.kind]).toEqual(['table', undefined, 'view']);
+      expect(odd.columns.map(({ name, family }) => `${name} ${family}`).join(', ')).toBe(
+        'id number, Price number, ratio float, day date, seen timestamp, note text, ok boolean, uid scalar, ' +
+          'feeling scalar, doc complex, tags complex',
+      );
+      expect(odd.columns[1].type).toEqual({ kind: 'numeric', precision: 10, scale: 2 });
+    }),
+  );
 
-    test('commits each statement up to one that fails', async () => {
-      await using(openWritableWarehouse, project, route, async (warehouse) => {
-        const statements = [`create table raw.${route} as select '{{ 100% }}?' as t`, 'select nonsense'];
-        await expect(warehouse.execute([...statements, `drop table raw.${route}`])).rejects.toThrow(
-          /nonsense/,
-        );
+  // Postgres says above that its transaction is read-only. DuckDB cannot be asked.
+  byEachRoute('duckdb', 'refuses a write among reads', (route) =>
+    using(openWarehouse, project, route, async (warehouse) => {
+      await expect(warehouse.read(['insert into raw.log values (1) returning n'])).rejects.toMatchObject({
+        problems: [{ code: 'query-failed', message: expect.stringMatching(/read-only/) }],
       });
-      expect(await project.query(`select t from raw.${route}`)).toEqual([{ t: '{{ 100% }}?' }]);
+    }),
+  );
+
+  // dbt-postgres rolls back whatever is not committed.
+  byEachRoute('postgres', 'commits each statement up to one that fails', async (route) => {
+    await using(openWritableWarehouse, project, route, async (warehouse) => {
+      const statements = [`create table raw.${route} as select '{{ 100% }}?' as t`, 'select nonsense'];
+      await expect(warehouse.execute([...statements, `drop table raw.${route}`])).rejects.toThrow(/nonsense/);
     });
+    expect(await project.query(`select t from raw.${route}`)).toEqual([{ t: '{{ 100% }}?' }]);
   });
 
   test('a transaction sees its own work, and keeps all of it or none', () =>
@@ -120,10 +129,13 @@ onEachEngine('a warehouse', (engine) => {
 
 test("a dialect with no catalog queries asks dbt's adapter for columns", async () => {
   const project = await dbtProject(duckdb, { sql });
-  const dialect = { ...duckdb.dialect, profiling: { ...duckdb.dialect.profiling, catalog: undefined } };
+  const dialect = {
+    ...duckdb.dialect,
+    profiling: { ...duckdb.dialect.profiling, catalog: undefined, lowersTableNames: true },
+  };
   const shapes = await using(openWarehouse, project, 'direct', ({ dbt }) =>
     warehouseThroughDbt(dialect, dbt).describe(
-      ['raw.log', 'raw.absent', 'raw.seen'].map((name) => parseTableName(dialect, name)),
+      ['raw.log', 'raw.absent', 'RAW.Seen'].map((name) => parseTableName(dialect, name)),
     ),
   );
   expect(shapes).toMatchObject([
