@@ -1,6 +1,6 @@
 // What every command that reaches the warehouse does around its work: open, show progress, obey Ctrl-C, close.
 import { SingleBar } from 'cli-progress';
-import { dbtVariable } from '../dbt/profiles.js';
+import { dbtVariable } from '../dbt/environment.js';
 import { openProject, type Project } from '../dbt/project.js';
 import { type DbtRun, type OtherProject, runDbt } from '../dbt/run-dbt.js';
 import {

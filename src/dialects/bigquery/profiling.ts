@@ -11,7 +11,9 @@ export const profiling: Profiling = {
   classify: (nativeType) => classifyType(meanings[nativeType.toUpperCase()] ?? nativeType),
   transactionSettings: [],
   valueBits: (value) => `bit_or(1 << mod(farm_fingerprint(cast(${value} as string)) & 2147483647, 63))`,
-  // The cast would also read hexadecimal.
-  looseNumber: (text) => `if(regexp_contains(${text}, '[xX]'), null, safe_cast(${text} as float64))`,
-  limits: { selectItems: 1600, groupingSets: 100 },
+  // The cast would also read hexadecimal. A regular expression refuses text with a collation.
+  looseNumber: (text) =>
+    `if(regexp_contains(collate(${text}, ''), '[xX]'), null, safe_cast(${text} as float64))`,
+  // Grouping sets may name 50 columns between them, and two go to the slice.
+  limits: { selectItems: 1600, groupingSets: 48 },
 };
