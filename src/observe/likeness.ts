@@ -2,7 +2,7 @@
 import type { TableColumn } from '../warehouse/warehouse.js';
 import { unitFactor } from './magnitude-steps.js';
 import { bitsOf, countBits, type Tally, varietyOf } from './profile.js';
-import { pooled, shareOf, sum } from './statistics.js';
+import { median, pooled, shareOf, sum } from './statistics.js';
 import { percent, quoted, roughly } from './wording.js';
 
 /** A column near the change. */
@@ -37,14 +37,32 @@ const ratio = (a: number, b: number) => (a === b ? 1 : Math.max(a, b) / Math.min
 const isNear = (a: number, b: number, share: number) =>
   Math.abs(a - b) <= share * Math.max(Math.abs(a), Math.abs(b));
 
+/**
+ * Whether every slice of one side is apart from every slice of the other, as miles are from kilometres or debits from
+ * credits. Where the number of rows changes too, a row may stand for something else, and sizes prove nothing.
+ */
+function differInEverySlice(a: Side, b: Side): boolean {
+  const [m = 0, n = 0] = [a, b].map(({ tallies }) => median(tallies.map(({ rows }) => rows)));
+  if (Math.min(a.tallies.length, b.tallies.length) < 3 || ratio(m, n) >= 3) return false;
+  const figures = ({ tallies }: Side, key: 'magnitude' | 'mean') => tallies.flatMap((it) => it[key] ?? []);
+  const isBelow = (low: Side, high: Side) => {
+    const [under, over] = [figures(low, 'magnitude'), figures(high, 'magnitude')];
+    const isSmaller =
+      Math.max(...under) < Math.min(...over) && median(over) - median(under) > Math.log10(1.15);
+    return isSmaller || (Math.max(...figures(low, 'mean')) < 0 && Math.min(...figures(high, 'mean')) > 0);
+  };
+  return isBelow(a, b) || isBelow(b, a);
+}
+
 function compareNumbers(a: Side, b: Side): Likeness {
   const [x = NaN, y = NaN] = [a, b].map(({ tallies }) => 10 ** average(tallies, 'magnitude'));
   const [m = NaN, n = NaN] = [a, b].map(({ tallies }) => average(tallies, 'mean'));
   if (Number.isNaN(x + y)) return { grade: 'possible', evidence: 'one of them is all zeros' };
-  const evidence = `typical values are ${roughly(x)} and ${roughly(y)}`;
-  const unit = unitFactor(ratio(x, y));
+  const signed = (size: number, mean: number) => roughly(mean < -size / 2 ? -size : size);
+  const evidence = `typical values are ${signed(x, m)} and ${signed(y, n)}`;
+  const unit = unitFactor(x / y);
   const reason = unit ? `, as after a change of unit by ${roughly(unit)} times` : '';
-  if (ratio(x, y) >= 2) return { grade: 'unlike', evidence: evidence + reason };
+  if (ratio(x, y) >= 2 || differInEverySlice(a, b)) return { grade: 'unlike', evidence: evidence + reason };
   // Any two flags, or small counts, have much the same size.
   const isVaried = Math.min(varietyOf(a.tallies), varietyOf(b.tallies)) > 3;
   return { grade: isVaried && isNear(x, y, 0.1) && isNear(m, n, 0.1) ? 'alike' : 'possible', evidence };

@@ -65,9 +65,13 @@ function jumpsAt(levels: readonly number[], noise: number, { width, factor }: (t
 }
 
 /** The steps in a column's magnitude, oldest first. Steps that recur, as at weekends, are left out. */
-export function findMagnitudeSteps(tallies: readonly Pick<Tally, 'magnitude'>[]): MagnitudeStep[] {
-  const points = tallies.flatMap(({ magnitude }, index) =>
-    magnitude === undefined ? [] : { magnitude, index },
+export function findMagnitudeSteps(
+  tallies: readonly Pick<Tally, 'magnitude' | 'numbers'>[],
+): MagnitudeStep[] {
+  // A few stray rows are far noisier than the slices around them.
+  const fewest = Math.min(30, median(tallies.flatMap(({ numbers }) => numbers || [])) / 5);
+  const points = tallies.flatMap(({ magnitude, numbers }, index) =>
+    magnitude === undefined || numbers < fewest ? [] : { magnitude, index },
   );
   const levels = points.map(({ magnitude }) => magnitude);
   if (Math.max(...levels) - Math.min(...levels) < Math.log10(2)) return [];

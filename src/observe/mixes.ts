@@ -2,7 +2,15 @@
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import { type ColumnProfile, varietyOf } from './profile.js';
-import { type Scan, scannedRows, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
+import {
+  compareText,
+  type Scan,
+  scannedRows,
+  sliceItems,
+  sliceKey,
+  sliceKeys,
+  type Subject,
+} from './scan.js';
 import { chunked } from './statistics.js';
 
 /** Rows by value, in one slice. Nulls are left out. */
@@ -72,5 +80,5 @@ export async function readMixes(
 export function mergeMixes(mixes: readonly Mix[]): Mix {
   const total = new Map<string, number>();
   for (const mix of mixes) for (const [value, rows] of mix) total.set(value, (total.get(value) ?? 0) + rows);
-  return new Map([...total].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)));
+  return new Map([...total].sort(([a, m], [b, n]) => n - m || compareText(a, b)));
 }

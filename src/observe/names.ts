@@ -16,7 +16,7 @@ const wordTest = (words: string) => {
 
 const isIdWord = wordTest('id uid uuid guid key pk sk hash version seq sequence offset');
 const isCodeWord = wordTest(
-  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref',
+  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref firmware release build',
 );
 const isCategoryWord = wordTest(
   'status state type kind category class tier level code reason method channel',
@@ -27,11 +27,15 @@ const isFiller = wordTest(
   'new old legacy raw text txt str string num int value val at on is has the v1 v2 v3',
 );
 
-export const isUnitWord = wordTest(
-  'cents minor major micros usd eur gbp jpy ms millis us ns sec secs seconds min minutes hours days ' +
-    'g grams kg lb lbs oz mm cm m meters metres km mi miles ft bytes kb mb gb pct percent bps c f celsius ' +
-    'fahrenheit net gross utc local',
+const isUnitWord = wordTest(
+  'cents pence minor major micros dollars euros usd eur gbp jpy cny inr chf cad aud thousands millions ' +
+    'ns us ms millis milliseconds s sec secs seconds min mins minutes h hr hrs hours days weeks months years ' +
+    'mg g grams kg kilograms tons tonnes lb lbs pounds oz ml l liters litres gal gallons ' +
+    'mm cm m meters metres km kilometers kilometres mi miles inches ft feet mph kph kmh knots ' +
+    'w kw mw wh kwh mwh kj kcal pa kpa hpa bar psi deg rad c f k celsius fahrenheit kelvin ' +
+    'bits bytes kb mb gb tb kib mib gib pct percent bps net gross incl excl utc local',
 );
+const isNegation = wordTest('not non without');
 
 /** Such a column names a thing, so its size means nothing and its values are no categories. */
 export const isIdentifier = (name: string): boolean => isIdWord(wordsOf(name).at(-1) ?? '');
@@ -55,6 +59,10 @@ export interface NameLikeness {
   /** The words that only one of them has. */
   readonly extra: readonly string[];
 }
+
+/** Whether one name has a unit or a negation that the other lacks. */
+export const changesMeaning = ({ extra }: NameLikeness): boolean =>
+  extra.some((word) => isUnitWord(word) || isNegation(word));
 
 export function compareNames(a: string, b: string): NameLikeness {
   const [left, right] = [wordsOf(a), wordsOf(b)];
@@ -106,4 +114,10 @@ export function outputNamer(partition: string, names: readonly string[]): (store
     given.set(stored, name);
   }
   return (stored) => given.get(stored) ?? stored;
+}
+
+/** An id that no era has, and that no selector would misread. */
+export function freeEraId(eras: readonly { readonly id: string }[], wanted: string): string {
+  const id = wanted.trim().replaceAll(/\.{2,}|^\.|\.$/g, '_');
+  return eras.some((era) => era.id === id) ? freeEraId(eras, `v${id}`) : id;
 }

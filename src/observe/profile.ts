@@ -3,7 +3,17 @@ import { InputError } from '../diagnostics/problem.js';
 import { counted } from '../diagnostics/words.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Reader, Row } from '../warehouse/warehouse.js';
-import { type Scan, scannedRows, type Slice, sliceItems, sliceKey, sliceKeys, type Subject } from './scan.js';
+import {
+  compareText,
+  type Scan,
+  scannedRows,
+  type Slice,
+  sliceItems,
+  sliceKey,
+  sliceKeys,
+  sortWithinPartitions,
+  type Subject,
+} from './scan.js';
 import { chunked, type Count, sum } from './statistics.js';
 
 /** One column in one slice. `hits` counts the rows where it is not null. */
@@ -124,9 +134,10 @@ export async function readProfile(
   const results = await reader.read(groups.map((group) => tallyQuery(dialect, scan, group, limit + 1)));
   const [first = []] = results;
   if (first.length > limit) throw tooManySlices(subjects.length);
-  const slices = first.flatMap(({ slice_partition: partition, slice_version: version = null, slice_rows }) =>
+  const found = first.flatMap(({ slice_partition: partition, slice_version: version = null, slice_rows }) =>
     typeof partition === 'string' ? { partition, version, rows: Number(slice_rows) } : [],
   );
+  const slices = sortWithinPartitions(found, (a, b) => compareText(a.version, b.version));
   const columns = groups.flatMap((group, at) => {
     const byKey = new Map(results[at]?.map((row) => [sliceKey(row.slice_partition, row.slice_version), row]));
     const rows = slices.map(({ partition, version }) => byKey.get(sliceKey(partition, version)) ?? {});

@@ -1,3 +1,4 @@
+import { groupBy } from '../contract/cells.js';
 import type { Partition } from '../contract/grid.js';
 import { isTimeZone } from '../contract/partition-value.js';
 import { InputError } from '../diagnostics/problem.js';
@@ -82,6 +83,16 @@ export const sliceItems = (dialect: Dialect, scan: Scan): string[] => [
   `${dialect.asText('p')} as slice_partition`,
   ...(scan.version ? [`${dialect.asText('v')} as slice_version`] : []),
 ];
+
+/** An order that no collation or rule for nulls can change. Null is last. */
+export const compareText = (a: string | null = null, b: string | null = null): number =>
+  a === null || b === null ? Number(a === null) - Number(b === null) : a < b ? -1 : Number(a > b);
+
+/** Orders the slices within each partition, which every warehouse does in its own way. */
+export const sortWithinPartitions = (
+  slices: readonly Slice[],
+  compare: (a: Slice, b: Slice) => number,
+): Slice[] => groupBy(slices, ({ partition }) => partition).flatMap((own) => own.sort(compare));
 
 export const sliceKey = (partition: Row[string] = null, version: Row[string] = null): string =>
   JSON.stringify([partition, version]);

@@ -68,6 +68,17 @@ onEachEngine('drift', (engine) => {
       ]);
     });
 
+    test('a successor with a longer name and other values is only named', async () => {
+      const change = add('price_tax int') + set('price_tax = price * 0.6, price = null');
+      const expected = ['new_era', 'column_ended price', 'new_column price_tax'];
+      const { findings } = await accepted(
+        byStarts,
+        change,
+        expected.map((it) => `${it} 2020-02-10`),
+      );
+      expect(findings[1].cause).toContain('If price_tax replaced it');
+    });
+
     test('a change of unit gets a scale, with no check to fail', async () => {
       const drift = await accepted(byStarts, set('price = price * 100'), [
         'new_era 2020-02-10',
@@ -157,6 +168,12 @@ onEachEngine('drift', (engine) => {
       expect(cells(drift, 'price')[2]).toEqual(cells(drift, 'price')[1]);
     });
 
+    test('of two eras in the newest partition, the later is the current one', async () => {
+      const change = set('v = 9', 'true') + set('v = 10', "d = '2020-02-29' and id % 2 = 0");
+      const { evidence } = await examine(eventsContract('version: v\neras: [9, 10]'), change);
+      expect(evidence.history.currentEra.id).toBe('10');
+    });
+
     test('a planned era that has rows goes live', async () => {
       const contract = eventsContract('version: v\neras:\n  - id: 1\n  - {id: 2, stage: planned}');
       const { edited } = await accepted(contract, set('v = 2'), ['planned_era_began 2020-02-10']);
@@ -228,6 +245,19 @@ onEachEngine('drift', (engine) => {
       ]);
       expect(cells(drift, 'channel')).toMatchObject([{ map: { 'WEB ': 'web' } }]);
       expect(cells(drift, 'quantity')).toMatchObject([{ null_if: ['n/a'] }]);
+    });
+
+    test('new ones come by partition and then by code point, and NA is one of them', async () => {
+      const change = [
+        ['b', 7001],
+        ['NA', 7002],
+        ['a', 7003],
+        ['A', 9001],
+      ].map(([value, id]) => set(`channel = '${value}'`, `id = ${id}`));
+      const { findings } = await examine(byVersion, change.join(''), { verify: false });
+      expect(findings.map(({ kind, value }) => `${kind} ${value}`)).toEqual(
+        ['NA', 'a', 'b', 'A'].map((it) => `new_value ${it}`),
+      );
     });
 
     test('free text is not accepted value by value', async () => {

@@ -189,6 +189,19 @@ onEachEngine('init', (engine) => {
       expect(contract.columns).toMatchObject({ [older]: { until: '1' }, [newer]: { since: '2' } });
     });
 
+    test('like names are not merged across a small change of unit, a change of sign or a negation', async () => {
+      const [early, late] = [(sql) => when('d < 60', sql), (sql) => when('d >= 60', sql)];
+      const { findings } = await draftOf({
+        ...{ distance: early(price), dist: late(`${price} * 1.609`) },
+        ...{ balance: early(`5000 + ${dice(2)}`), balance_new: late(`-5000 - ${dice(2)}`) },
+        ...{ energy: early(`70000 + ${dice(3)}`), energy_kwh: late(`70000 + ${dice(3)}`) },
+        ...{ paid: early(oneOf(4, 'a', 'b', 'c')), not_paid: late(oneOf(4, 'a', 'b', 'c')) },
+      });
+      expect(findings).toEqual(
+        ['dist', 'balance_new', 'energy_kwh', 'not_paid'].map((name) => `${name} possible_rename`),
+      );
+    });
+
     test('two equally good partners are left to the user', async () => {
       const { findings } = await draftOf({
         a: when('d < 60', price),
@@ -267,6 +280,23 @@ onEachEngine('init', (engine) => {
         { column: 'slip', check: 'parses', first: dayOf(5), last: dayOf(5) },
       ]);
       expect(findings).toContain('mixed possible_number');
+    });
+
+    test('text stays text where two spellings are one number, or junk has no partition', async () => {
+      const { findings } = await draftOf(
+        { fw: oneOf(1, '1.1', '1.9', '1.10'), reading: text(price) },
+        { days: 10, then: "insert into raw.t values (null, '1.1', 'oops')" },
+      );
+      expect(findings).toEqual(['reading possible_number']);
+    });
+
+    test('a partition of one row is no change of unit', async () => {
+      const then = "delete from raw.t where day = '2025-01-15' and size <> 20";
+      const { findings } = await draftOf(
+        { size: `case when i = 0 then 20 else 500 + ${dice(1)} end` },
+        { days: 30, then },
+      );
+      expect(findings).toEqual([]);
     });
 
     test('a default written into history is flagged, with its date', async () => {
@@ -373,6 +403,15 @@ onEachEngine('init', (engine) => {
       expect(findings).toEqual(['full_name rename', 'total unit_change']);
     });
 
+    test('with spaces or dots around them get ids that a contract can hold', async () => {
+      const v = "case when d < 3 then '1' when d < 6 then '1 ' else '.2' end";
+      const { eras } = await draftOf({ v, id: 'n' }, { version: 'v', days: 10 });
+      expect(eras.map(({ id, rows }) => [id, rows])).toEqual([
+        ['1', 600],
+        ['_2', 400],
+      ]);
+    });
+
     test('that were not asked for are pointed out', async () => {
       const { warnings } = await draftOf({ schema_version: '1' }, { days: 3 });
       expect(warnings.map(({ code }) => code)).toEqual(['unused-version']);
@@ -428,6 +467,10 @@ onEachEngine('init', (engine) => {
     [{ range: { first: '2030-01-01' } }, /no rows in that range/],
     [{ day: 'cast(null as date)' }, /day is null in every row/],
     [{ day: "'1/' || (d % 28 + 1) || '/2025'" }, /do not sort in the order of time/],
+    [{ day: "'batch_' || d", rows: 1 }, /"batch_11" do not sort/],
+    [{ day: "'Q' || (d % 4 + 1) || '-' || (2024 + d % 3)", rows: 1 }, /"Q2-2024" do not sort/],
+    [{ day: "case when d < 30 then '2025-Jan' else '2025-Feb' end", rows: 1 }, /do not sort/],
+    [{ day: "case when d = 0 then '' else 'a' end", rows: 1 }, /"" do not sort/],
     [{ day: 'n', rows: 500 }, /over 50,000 partitions/],
     [{ grain: 'hour' }, /--grain hour needs a timestamp/],
     [{ partition: 'dya' }, /no column "dya"/],

@@ -1,6 +1,7 @@
 import type { Grid } from '../../contract/grid.js';
 import type { Problem } from '../../diagnostics/problem.js';
 import { counted, listed } from '../../diagnostics/words.js';
+import type { FindingKind } from '../../observe/drift/finding.js';
 import type { Examination, Reported } from '../../observe/drift/investigate.js';
 import {
   consumersToTell,
@@ -113,17 +114,33 @@ export function driftText({ tables, isUpdate, log }: DriftResult): string {
   );
 }
 
+/** The edits that change what a column holds, on a guess. */
+const renameGuess = {
+  code: 'rename-guessed',
+  lead: 'Another column is now read, on a guess.',
+  help: 'Confirm with the producer that it means the same, in the same unit, before you generate.',
+};
+const guesses: Partial<Record<FindingKind, typeof renameGuess>> = {
+  renamed_column: renameGuess,
+  missing_column: renameGuess,
+  unit_change: {
+    code: 'scale-guessed',
+    lead: 'Values are now rescaled, on a guess.',
+    help: 'Confirm the unit with the producer before you generate.',
+  },
+};
+
 /** Each edit that makes a test pass with the data no better than it was, or that changes numbers on a guess. */
 export const concessions = ({ contract: { grid }, findings }: Examination): Problem[] =>
   findings.flatMap(({ kind, edit, message, extent, repair }) => {
-    if (!edit || (edit.effect === 'describes' && kind !== 'unit_change')) return [];
+    if (!edit) return [];
     const [at, what] = [
       { file: grid.at.file },
       printable(`${message.replace(/\.$/, '')}: ${extentText(extent)}.`),
     ];
     if (edit.effect === 'describes') {
-      const help = 'Confirm the unit with the producer before you generate.';
-      return { code: 'scale-guessed', at, message: `Values are now rescaled, on a guess. ${what}`, help };
+      const guess = guesses[kind];
+      return guess ? { code: guess.code, at, message: `${guess.lead} ${what}`, help: guess.help } : [];
     }
     if (edit.effect === 'loosens') {
       return {

@@ -4,7 +4,7 @@ import type { Era } from '../../contract/grid.js';
 import { listed } from '../../diagnostics/words.js';
 import { pooled } from '../statistics.js';
 import { someOf } from '../wording.js';
-import { type Arrival, type Changes, isPrelude, type Silence } from './changes.js';
+import { type Changes, isPrelude, type Silence } from './changes.js';
 import { asDamage, describes, setRecorded } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { Finding, Note } from './finding.js';
@@ -21,13 +21,13 @@ export type IsProposed = (era: Era) => boolean;
 function columnEnded(
   { history }: Evidence,
   silences: readonly [Silence, ...Silence[]],
-  arrivals: readonly Arrival[],
+  arrivals: readonly { readonly name: string; readonly era?: Era }[],
 ): Finding {
   const [{ read, cell }] = silences;
   const { name } = read.column;
   const slices = silences.flatMap((it) => it.slices);
   const extent = history.extentOf(slices);
-  const heirs = arrivals.filter(({ era }) => era === cell.era).map(({ raw }) => raw.name);
+  const heirs = arrivals.filter(({ era }) => era === cell.era).map((heir) => heir.name);
   const doubt = ` If ${listed(someOf(heirs), 'or')} replaced it, read that with "column", and "scale" if the unit changed.`;
   return {
     kind: 'column_ended',
@@ -109,20 +109,25 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     (it) =>
       it.reach === 'all' && isProposed(it.cell.era) && !isBlanked(evidence, it.read, it.cell, it.slices),
   );
-  const beginsLater = ({ read }: Silence) => {
-    const era = history.slices[read.present.findIndex(({ hits }) => hits > 0)]?.era;
-    return era !== undefined && isProposed(era);
-  };
-  const began = silences.filter((it) => it.reach === 'all' && isPrelude(it) && beginsLater(it));
+  const firstEra = ({ read }: Silence) => history.slices[read.present.findIndex(({ hits }) => hits > 0)]?.era;
+  const began = silences.filter((it) => {
+    const era = firstEra(it);
+    return it.reach === 'all' && isPrelude(it) && era !== undefined && isProposed(era);
+  });
+  const beginnings = groupBy(began, ({ read }) => read.column.name);
+  const newcomers = [
+    ...added.map(({ raw, era }) => ({ name: raw.name, era })),
+    ...beginnings.map(([it]) => ({ name: it.read.column.name, era: firstEra(it) })),
+  ];
   const declaredSteps = changes.steps.filter(({ reach, cell }) => reach === 'all' && !isProposed(cell.era));
   const findings = [
     ...added.map((arrival) => newColumn(evidence, arrival)),
     ...renames.map((rename) => renameFinding(evidence, rename)),
-    ...groupBy(began, ({ read }) => read.column.name).map((alike) => columnBegan(evidence, alike)),
+    ...beginnings.map((alike) => columnBegan(evidence, alike)),
     ...groupBy(
       ended.filter((it) => !began.includes(it)),
       ({ read }) => read.column.name,
-    ).map((alike) => columnEnded(evidence, alike, added)),
+    ).map((alike) => columnEnded(evidence, alike, newcomers)),
     ...silences.filter(({ reach }) => reach !== 'all').map((silence) => outage(evidence, silence)),
     ...changes.steps
       .filter((step) => !declaredSteps.includes(step))

@@ -85,12 +85,6 @@ export function addEraLike(model: Era, id: string, keys: Keys, comment: string):
   return [add, record, copy];
 }
 
-/** An id that no era has, and that no selector would misread. */
-export function freeEraId(grid: Grid, wanted: string): string {
-  const id = wanted.trim().replaceAll(/\.{2,}|^\.|\.$/g, '_');
-  return grid.eras.some((era) => era.id === id) ? freeEraId(grid, `v${id}`) : id;
-}
-
 const mostEntries = 12;
 
 /**

@@ -13,7 +13,7 @@ import { caseOf } from '../../dialects/layout.js';
 import type { Reader, TableColumn } from '../../warehouse/warehouse.js';
 import { hasFewValues, type Mix, mixable, readMixes } from '../mixes.js';
 import { type ColumnProfile, type Profile, readProfile, type Tally } from '../profile.js';
-import { type Scan, sliceKey, type Subject } from '../scan.js';
+import { type Scan, type Slice, sliceKey, sortWithinPartitions, type Subject } from '../scan.js';
 import { chunked, type Count } from '../statistics.js';
 import { batching } from './batch.js';
 import { History } from './history.js';
@@ -87,14 +87,24 @@ function scanOf(context: TableContext, range: PartitionRange, columns: readonly 
   };
 }
 
-/** Tallies by subject, on the first profile's slices: rows may arrive between one query and the next. */
-function talliesOf(profiles: readonly Profile[]): (name: string) => readonly Tally[] {
-  const keysOf = (profile?: Profile) => profile?.slices.map((it) => sliceKey(it.partition, it.version)) ?? [];
-  const wanted = keysOf(profiles[0]);
+/** In a partition that holds several eras, the oldest comes first, and rows of no era last. */
+function inEraOrder({ eras }: Grid, slices: readonly Slice[]): Slice[] {
+  const ranks = new Map(eras.map(({ id }, rank) => [`era ${id}`, rank]));
+  const rankOf = ({ version }: Slice) => ranks.get(version ?? '') ?? eras.length;
+  return sortWithinPartitions(slices, (a, b) => rankOf(a) - rankOf(b));
+}
+
+/** Tallies by subject, all on the same slices: rows may arrive between one query and the next. */
+function talliesOf(
+  profiles: readonly Profile[],
+  slices: readonly Slice[],
+): (name: string) => readonly Tally[] {
+  const keysOf = (some: readonly Slice[]) => some.map((it) => sliceKey(it.partition, it.version));
+  const wanted = keysOf(slices);
   const none: Tally = { rows: 0, hits: 0, bits: 0n, numbers: 0 };
   const byName = new Map(
     profiles.flatMap((profile) => {
-      const places = new Map(keysOf(profile).map((key, index) => [key, index]));
+      const places = new Map(keysOf(profile.slices).map((key, index) => [key, index]));
       return profile.columns.map(
         ({ name, tallies }) => [name, wanted.map((key) => tallies[places.get(key) ?? -1] ?? none)] as const,
       );
@@ -135,9 +145,10 @@ export async function readEvidence(
       ),
     ),
   ]);
-  const tallies = talliesOf(profiles);
+  const { slices: found = [], unpartitioned = 0 } = profiles[0] ?? {};
+  const slices = inEraOrder(grid, found);
+  const tallies = talliesOf(profiles, slices);
   const valuesOf = (column: Column) => tallies(helperName(column, 'value'));
-  const { slices = [], unpartitioned = 0 } = profiles[0] ?? {};
 
   const mixed = grid.columns.filter((it) => isCategorical(it) && hasFewValues({ tallies: valuesOf(it) }));
   const [samples, ...mixGroups] = await Promise.all([

@@ -3,10 +3,11 @@ import { groupBy } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
 import { listed } from '../../diagnostics/words.js';
 import { findGaps } from '../boundaries.js';
+import { freeEraId } from '../names.js';
 import { pick } from '../statistics.js';
 import { someOf } from '../wording.js';
 import { type Changes, isPrelude, isSharp, type Silence } from './changes.js';
-import { addEraLike, describes, freeEraId } from './edits.js';
+import { addEraLike, describes } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { EditStep, Finding } from './finding.js';
 import { returnedEra } from './resemblance.js';
@@ -100,7 +101,7 @@ function newEras(evidence: Evidence, changes: Changes): Finding[] {
     const slices = history
       .inEra(era.id)
       .filter((at) => at >= slice && at < (groups[index + 1]?.[0].slice ?? Infinity));
-    const id = freeEraId(grid, Number.isInteger(number) ? String(number + index + 1) : starts);
+    const id = freeEraId(grid.eras, Number.isInteger(number) ? String(number + index + 1) : starts);
     const what = listed(someOf(together.map(({ text }) => text)));
     return {
       kind: 'new_era',

@@ -2,8 +2,9 @@
 import { typeText } from '../../contract/column-type.js';
 import { identifier } from '../../dialects/identifier.js';
 import { compareSides } from '../likeness.js';
-import { compareNames, isUnitWord, spelled } from '../names.js';
+import { compareNames, spelled } from '../names.js';
 import type { Tally } from '../profile.js';
+import { renameScore, sure } from '../renames.js';
 import type { Arrival, Silence } from './changes.js';
 import { describes, setCells } from './edits.js';
 import type { Evidence, RawColumn } from './evidence.js';
@@ -32,14 +33,12 @@ function renameOf({ raws, history }: Evidence, silence: Silence, arrival: Arriva
   if (!older || silence.reach === 'part' || Math.abs(distance) > 1 || arrival.backfilled !== undefined)
     return undefined;
   const names = compareNames(older.name, arrival.raw.name);
-  const { grade, evidence } = compareSides(
+  const values = compareSides(
     sideOf(older, older.tallies.slice(0, start).reverse()),
     sideOf(arrival.raw, arrival.raw.tallies),
   );
-  // Merging pounds with kilograms would give wrong numbers that look right.
-  if (grade === 'unlike' || names.extra.some(isUnitWord)) return undefined;
-  const isSure = grade === 'alike' || names.grade === 'same' || names.grade === 'contains';
-  return isSure ? { silence, arrival, older, evidence } : undefined;
+  const isSure = renameScore({ names, values }) >= sure;
+  return isSure ? { silence, arrival, older, evidence: values.evidence } : undefined;
 }
 
 /** Only pairs in which neither column has another likely partner. */

@@ -9,7 +9,8 @@ import { listed } from '../../diagnostics/words.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { matchColumn, requireColumn, requirePartitionColumn } from '../../warehouse/table.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
-import { compareNames, isUnitWord, spelled } from '../names.js';
+import { changesMeaning, compareNames, spelled } from '../names.js';
+import { namesAgree } from '../renames.js';
 import { someOf } from '../wording.js';
 import { describes, setEras } from './edits.js';
 import { type Finding, nowhere } from './finding.js';
@@ -89,8 +90,8 @@ function missingColumns({ grid, dialect, table, column, cells }: Reading): Findi
     const eras = idsOf(alike.map(({ cell }) => cell));
     const unread = unreadColumns(grid, table.columns).map((other) => other.name);
     const [heir, ...rivals] = unread.filter((other) => {
-      const { grade, extra } = compareNames(name, other);
-      return (grade === 'same' || grade === 'contains') && !extra.some(isUnitWord);
+      const names = compareNames(name, other);
+      return namesAgree(names) && !changesMeaning(names);
     });
     const finding: Finding = {
       kind: 'missing_column',

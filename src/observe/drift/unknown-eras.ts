@@ -3,10 +3,11 @@ import { groupBy, liveEras } from '../../contract/cells.js';
 import type { Era } from '../../contract/grid.js';
 import { relationText } from '../../contract/relation-name.js';
 import { listed } from '../../diagnostics/words.js';
+import { freeEraId } from '../names.js';
 import { isWithin } from '../span.js';
 import { pick, sum } from '../statistics.js';
 import { quoted } from '../wording.js';
-import { addEraLike, asDamage, describes, freeEraId } from './edits.js';
+import { addEraLike, asDamage, describes } from './edits.js';
 import type { Evidence } from './evidence.js';
 import type { EditStep, Finding } from './finding.js';
 import { erasLike } from './resemblance.js';
@@ -30,6 +31,11 @@ function newVersion(evidence: Evidence, seen: Seen, version: string, slices: rea
     message: `Version ${quoted(version)} belongs to no era.`,
     cause: `The producer shipped a version that the contract does not list.${looksLike(evidence, slices)} ${effect}`,
   };
+  if (version !== version.trim()) {
+    const repair =
+      'A contract cannot list a version with spaces around it: trim it, in the data or with "sql".';
+    return asDamage(history, { ...finding, repair });
+  }
   const newest = liveEras(grid).at(-1);
   const model =
     erasLike(evidence, slices)[0] ?? history.slices.slice(0, start).findLast((it) => it.era)?.era ?? newest;
@@ -38,7 +44,7 @@ function newVersion(evidence: Evidence, seen: Seen, version: string, slices: rea
       'It is older than the newest era: add it to an era\'s "versions", or give it an era in its place.';
     return asDamage(history, { ...finding, repair });
   }
-  const id = freeEraId(grid, version);
+  const id = freeEraId(grid.eras, version);
   const comment = `Seen by drift from ${history.partitionOf(start)}. Ask the producer what changed.`;
   const steps = addEraLike(model, id, { versions: id === version ? undefined : [version] }, comment);
   return { ...finding, edit: describes(`Add era ${id}, read as era ${model.id} is.`, steps, 'eras') };

@@ -4,13 +4,12 @@ import { breaks, checksOf, isJudged } from '../../checks/checks.js';
 import { helperName, type TableContext } from '../../checks/context.js';
 import { strayWatches } from '../../checks/stray.js';
 import { combinedViolations } from '../../checks/violations.js';
-import { groupBy } from '../../contract/cells.js';
-import type { Column } from '../../contract/grid.js';
+import type { Column, Grid } from '../../contract/grid.js';
 import { type CheckName, checkNames } from '../../contract/names.js';
 import { comparePartitionValues } from '../../contract/partition-value.js';
 import { allOf, select } from '../../dialects/layout.js';
 import type { Reader } from '../../warehouse/warehouse.js';
-import type { Scan } from '../scan.js';
+import { compareText, type Scan } from '../scan.js';
 import { chunked } from '../statistics.js';
 
 export interface Violation {
@@ -32,6 +31,17 @@ export interface Sample extends Omit<Violation, 'expected'> {
 
 /** The by-era query of some columns. */
 type ScanOf = (columns: readonly Column[]) => Scan;
+
+type Located = Pick<Violation, 'partition' | 'era' | 'found'>;
+
+/** Warehouses return rows in any order, and findings and their edits follow this one. */
+function placeOrder({ eras }: Grid): (a: Located, b: Located) => number {
+  const rankOf = ({ era }: Located) => eras.findIndex(({ id }) => id === era);
+  return (a, b) =>
+    comparePartitionValues(a.partition ?? '', b.partition ?? '') ||
+    rankOf(a) - rankOf(b) ||
+    compareText(a.found, b.found);
+}
 
 export async function readViolations(
   reader: Reader,
@@ -61,18 +71,12 @@ export async function readViolations(
       rows: Number(row.row_count ?? 0),
     };
   });
-  // Warehouses return them in any order.
-  const byCheck = groupBy(violations, ({ check, column }) => JSON.stringify([check, column]));
-  const rank = ([first]: readonly Violation[]) =>
-    checks.findIndex(({ name, column }) => name === first?.check && column?.name === first.column);
-  const eraRank = ({ era }: Violation) => context.grid.eras.findIndex(({ id }) => id === era);
-  return byCheck
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap((alike) =>
-      alike.sort(
-        (a, b) => comparePartitionValues(a.partition ?? '', b.partition ?? '') || eraRank(a) - eraRank(b),
-      ),
-    );
+  const ranks = new Map(checks.map(({ name, column }, rank) => [`${name} ${column?.name ?? ''}`, rank]));
+  const rankOf = ({ check, column = '' }: Violation) => ranks.get(`${check} ${column}`) ?? -1;
+  const byPlace = placeOrder(context.grid);
+  return violations.sort(
+    (a, b) => rankOf(a) - rankOf(b) || byPlace(a, b) || compareText(a.expected, b.expected),
+  );
 }
 
 const mostSamples = 20_000;
@@ -117,14 +121,16 @@ export async function readSamples(
   });
   const results = queries.length > 0 ? await reader.read(queries) : [];
   return wanted.flatMap(({ check, column }, index) =>
-    (results[index] ?? []).map((row, _, all) => ({
-      check: check.name,
-      column: column.name,
-      era: row.era ?? undefined,
-      partition: row.partition_value ?? undefined,
-      found: row.found ?? '',
-      rows: Number(row.row_count),
-      isCut: all.length === mostSamples,
-    })),
+    (results[index] ?? [])
+      .map((row, _, all) => ({
+        check: check.name,
+        column: column.name,
+        era: row.era ?? undefined,
+        partition: row.partition_value ?? undefined,
+        found: row.found ?? '',
+        rows: Number(row.row_count),
+        isCut: all.length === mostSamples,
+      }))
+      .sort(placeOrder(context.grid)),
   );
 }

@@ -11,7 +11,8 @@ import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
 import { fieldsOf } from './field.js';
 import type { Survey, SurveyRequest } from './survey.js';
-import { unversioned } from './versions.js';
+import type { Timeline } from './timeline.js';
+import { isPadded, unversioned } from './versions.js';
 import { writeTimeWarnings } from './write-time.js';
 
 export interface DraftRequest extends SurveyRequest {
@@ -47,7 +48,7 @@ function partitionKeys(syntax: Syntax, { partition }: DraftRequest): Value {
     : column;
 }
 
-function versionKeys(syntax: Syntax, request: DraftRequest, eras: readonly DraftEra[]): Value {
+function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Timeline): Value {
   if (!request.versioning) return undefined;
   const { column, metadata } = request.versioning;
   const { name, quote } = spelled(syntax, column.name);
@@ -62,12 +63,15 @@ function versionKeys(syntax: Syntax, request: DraftRequest, eras: readonly Draft
       partition: metadata.key.name === request.partition.column ? undefined : key.name,
     };
   }
-  if (!eras.some(({ version }) => version === unversioned)) return { column: name, quote };
-  const sql = identifier(syntax, name, quote);
-  return commented(
-    { sql: `coalesce(${syntax.asText(sql)}, ${syntax.string(unversioned)})` },
-    `The oldest rows have no ${name}.`,
-  );
+  const text = syntax.asText(identifier(syntax, name, quote));
+  const sql = slices.some(({ version }) => isPadded(version)) ? `trim(${text})` : text;
+  if (eras.some(({ version }) => version === unversioned)) {
+    const filled = `coalesce(${sql}, ${syntax.string(unversioned)})`;
+    return commented({ sql: filled }, `The oldest rows have no ${name}.`);
+  }
+  return sql === text
+    ? { column: name, quote }
+    : commented({ sql }, 'Some versions have spaces around them.');
 }
 
 function eraEntry(era: DraftEra): Value {
@@ -151,7 +155,7 @@ export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest)
       name: request.name,
       relation: request.relation,
       partition: partitionKeys(syntax, request),
-      version: versionKeys(syntax, request, eras),
+      version: versionKeys(syntax, request, survey.timeline),
       status: 'observed',
       reviewed: request.today,
       on_violation: 'pass',

@@ -37,11 +37,20 @@ export const mostSpans = 5;
 export const junkSlices = ({ textNumbers }: Surveyed): number[] =>
   textNumbers?.junk.flatMap((rows, slice) => (rows > 0 ? slice : [])) ?? [];
 
+/** As numbers, the releases 1.1 and 1.10 would be one. */
+function spellsANumberTwice({ mixes = [] }: Surveyed): boolean {
+  const numbers = [...mergeMixes(mixes).keys()].flatMap((value) =>
+    /^\d+\.\d*[1-9]0*$/.test(value) ? Number(value) : [],
+  );
+  return new Set(numbers).size < numbers.length;
+}
+
 /** A little junk in a few places is damage. More means that the column is not numbers. */
 function numberTypeOf(column: Surveyed, timeline: Timeline): ColumnType | undefined {
   const { textNumbers, type, family } = column;
   if (family !== 'text') return isNumber(type) ? type : undefined;
   if (!textNumbers || sum(textNumbers.junk) > 0.01 * textNumbers.numbers) return undefined;
+  if (spellsANumberTwice(column)) return undefined;
   // Junk in the rows with no partition cannot be acknowledged by its place.
   if (textNumbers.junk[timeline.slices.length]) return undefined;
   const spans = spansOf(timeline, junkSlices(column));

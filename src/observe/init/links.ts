@@ -1,9 +1,9 @@
 // Which pairs are one column, once their rows have been compared.
 import { mergeMixes, type Mix } from '../mixes.js';
-import { isUnitWord } from '../names.js';
 import { varietyOf } from '../profile.js';
+import { likenessScore, notable, renameScore, sure } from '../renames.js';
 import { pick, sum } from '../statistics.js';
-import { likenessScore, type Pair } from './pairs.js';
+import type { Pair } from './pairs.js';
 
 export interface Link extends Pair {
   /** The probe's result in each slice. */
@@ -24,21 +24,14 @@ function linkOf(pair: Pair, agreement: readonly Mix[]): Link {
   };
 }
 
-// From `sure` up the draft merges a pair. From `notable` it asks, and below that only if there is no other candidate.
-const [sure, notable] = [3, 1];
-
 function scoreOf(link: Link): number {
-  const { names, values, overlap, agreement } = link;
+  const { overlap, agreement } = link;
   if (link.isDualWrite) return 100 + likenessScore(link);
   if (!link.takesOver) return 0;
-  const namesAgree = names.grade === 'same' || names.grade === 'contains';
   const isAtOdds =
     overlap.length > 0 &&
     (agreement.length === 0 || pick(agreement, overlap).some((mix) => mix.has('differ')));
-  // Merging pounds with kilograms would give wrong numbers that look right.
-  if (names.extra.some(isUnitWord)) return names.grade === 'none' && values.grade !== 'alike' ? 0 : notable;
-  if (isAtOdds || values.grade === 'unlike') return namesAgree ? notable : 0;
-  return likenessScore(link);
+  return renameScore(link, isAtOdds);
 }
 
 /** Each column gets at most one successor and one predecessor: the best, if no other is as good. */

@@ -1,18 +1,17 @@
 // Pairs of columns that may be one column under two names, as far as the first pass can tell.
 import type { Dialect } from '../../dialects/dialect.js';
-import { areOneKind, compareSides, holdsNumbers, type Likeness, type Side } from '../likeness.js';
-import { compareNames, type NameLikeness } from '../names.js';
+import { areOneKind, compareSides, holdsNumbers, type Side } from '../likeness.js';
+import { compareNames } from '../names.js';
 import { numberIn, type Tally, varietyOf } from '../profile.js';
+import { likenessScore, namesAgree, type RenameEvidence } from '../renames.js';
 import { pick } from '../statistics.js';
 import type { Physical } from './physical.js';
 import type { Timeline } from './timeline.js';
 
 /** `newer` may have taken over from `older`. */
-export interface Pair {
+export interface Pair extends RenameEvidence {
   readonly older: Physical;
   readonly newer: Physical;
-  readonly names: NameLikeness;
-  readonly values: Likeness;
   /** Whether some era records the newer without the older. */
   readonly takesOver: boolean;
   /** The slices of the eras that record both. */
@@ -20,12 +19,6 @@ export interface Pair {
   /** SQL that says of each row whether the two are the `same` or `differ`, or only the `older` or `newer` is there. */
   readonly probe?: string;
 }
-
-const nameScores = { same: 4, contains: 2, share: 1, none: 0 };
-const valueScores = { alike: 3, possible: 0.5, unlike: -4 };
-
-export const likenessScore = ({ names, values }: Pair): number =>
-  nameScores[names.grade] + valueScores[values.grade];
 
 /** The first week of these slices that has values, or more if that holds few. */
 function sideOf(column: Physical, slices: readonly number[]): Side<Physical> {
@@ -92,7 +85,7 @@ function pairingWith(dialect: Dialect, newer: Physical, { eras, order }: Timelin
     const followsOn =
       older.recorded[arrived - 1] &&
       overlap.every((slice) => fits(older.tallies[slice], newer.tallies[slice]));
-    if (!areTwins && !followsOn && nameScores[names.grade] < nameScores.contains) return undefined;
+    if (!areTwins && !followsOn && !namesAgree(names)) return undefined;
     const before = sideOf(older, history);
     const values = compareSides(before, after);
     const isPromising = areTwins || (followsOn && (names.grade !== 'none' || values.grade === 'alike'));

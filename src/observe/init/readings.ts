@@ -6,6 +6,7 @@ import type { Syntax } from '../../dialects/dialect.js';
 import { identifier } from '../../dialects/identifier.js';
 import { mergeMixes } from '../mixes.js';
 import { spelled } from '../names.js';
+import { namesAgree } from '../renames.js';
 import { spanText } from '../span.js';
 import { pick, sum } from '../statistics.js';
 import { quoted } from '../wording.js';
@@ -104,10 +105,7 @@ function linkFindings(link: Link, timeline: Timeline): Finding[] {
     };
     return link.takesOver ? [{ kind: 'rename', message: `${renamed}.` }, dual] : [dual];
   }
-  const evidence = [
-    ...(names.grade === 'same' || names.grade === 'contains' ? ['the names are alike'] : []),
-    values.evidence,
-  ];
+  const evidence = [...(namesAgree(names) ? ['the names are alike'] : []), values.evidence];
   const rollout = overlap.length > 0 ? ` Rows of ${when} have one or the other.` : '';
   return [
     { kind: 'rename', message: `${renamed}: one ends as the other begins, ${listed(evidence)}.${rollout}` },

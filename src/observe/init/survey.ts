@@ -120,7 +120,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const wanted = physical.map((column) => ({
     column,
     values: hasFewValues(column) ? mixable(dialect, column) : undefined,
-    shapes: shapeProbe(dialect, column),
+    shapes: shapeProbe(dialect, column, profile.unpartitioned),
   }));
   const probes = [
     ...wanted.flatMap(({ values, shapes }) => [values, shapes]),

@@ -19,16 +19,18 @@ export interface TextNumbers {
 }
 
 /** SQL that gives the kind of number in each row, or the stand-in itself. Undefined for a column of words. */
-export function shapeProbe(dialect: Dialect, column: Physical): string | undefined {
+export function shapeProbe(dialect: Dialect, column: Physical, unpartitioned: number): string | undefined {
   const { sql, family, tallies } = column;
   const [numbers, { hits }] = [sum(tallies.map((tally) => tally.numbers)), pooled(tallies)];
   if (family !== 'text' || numbers === 0 || numbers < 0.05 * hits) return undefined;
   const notNumbers = `when coalesce(abs(${numberIn(dialect, column)}), 1e100) >= 1e100 then
     case when lower(trim(${sql})) in (${placeholders.map(dialect.string).join(', ')}) then ${sql} else 'junk' end`;
+  // Rows with no partition are in no tally.
+  const mayHoldOthers = numbers < hits || unpartitioned > 0;
   const like = (pattern: string) => `${sql} like '${pattern}'`;
   // LIKE is the one pattern language that all warehouses share. The cheap patterns come first.
   return `case when ${sql} is null then null
-    ${numbers < hits ? notNumbers : ''}
+    ${mayHoldOthers ? notNumbers : ''}
     when ${like('+%')} or ${like('0%')} and ${sql} <> '0' and not ${like('0.%')} then 'code'
     when ${like('%e%')} or ${like('%E%')} then 'double'
     when not ${like('%.%')} or ${like('%.0')} then case when length(${sql}) <= 18 then 'integer' else 'code' end

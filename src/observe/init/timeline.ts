@@ -3,6 +3,7 @@ import { groupBy } from '../../contract/cells.js';
 import { comparePartitionValues } from '../../contract/partition-value.js';
 import { InputError } from '../../diagnostics/problem.js';
 import { findBoundaries } from '../boundaries.js';
+import { freeEraId } from '../names.js';
 import type { Profile } from '../profile.js';
 import type { Slice } from '../scan.js';
 import type { Span } from '../span.js';
@@ -51,14 +52,16 @@ function timelineOf(slices: readonly Slice[], eras: readonly FoundEra[], order: 
 
 /** `versions` holds each slice's version, or null where it has none. */
 export function timelineByVersion(slices: readonly Slice[], versions: readonly (string | null)[]): Timeline {
-  const known = [...slices.keys()].filter((index) => versions[index]?.trim());
+  const known = [...slices.keys()].filter((index) => versions[index]);
   const groups = groupBy(known, (index) => versions[index] ?? '');
   const arrivals = new Map(slices.map(({ partition }, index) => [partition, index]));
   const arrival = ([first]: [number, ...number[]]) => arrivals.get(slices[first]?.partition ?? '') ?? 0;
-  const eras = groups
+  const found = groups
     .map((group) => ({ version: versions[group[0]] ?? '', slices: group, arrival: arrival(group) }))
-    .sort((a, b) => a.arrival - b.arrival || comparePartitionValues(a.version, b.version))
-    .map(({ version, slices }) => ({ id: version.trim().replaceAll(/\.{2,}/g, '_'), version, slices }));
+    .sort((a, b) => a.arrival - b.arrival || comparePartitionValues(a.version, b.version));
+  const eras: FoundEra[] = [];
+  for (const era of found)
+    eras.push({ id: freeEraId(eras, era.version), version: era.version, slices: era.slices });
   return timelineOf(
     slices,
     eras,

@@ -17,6 +17,9 @@ export const unversioned = 'unversioned';
 /** A date and its midnight are one key. */
 const keyOf = (partition: string): string => String(isoTime(partition.replace(/[+-]\d\d$/, '')) ?? partition);
 
+/** A contract cannot list such a version, so one on each row is read through TRIM. */
+export const isPadded = (version: string | null): boolean => version !== null && version !== version.trim();
+
 /** Null for a slice with no version, or with two in the metadata. */
 export async function readVersions(
   reader: Reader,
@@ -26,7 +29,7 @@ export async function readVersions(
 ): Promise<(string | null)[]> {
   if (!metadata) {
     const began = slices.findIndex(({ version }) => version !== null);
-    return slices.map(({ version }) => version ?? (began > 0 ? unversioned : null));
+    return slices.map(({ version }) => version?.trim() ?? (began > 0 ? unversioned : null));
   }
   const { asText, quote, time, typeName } = reader.dialect;
   const stored = quote(metadata.key.name);
@@ -39,7 +42,7 @@ export async function readVersions(
   const versions = new Map(
     groupBy(rows, keyed).map(([row, ...others]) => [
       keyed(row),
-      others.length > 0 ? null : row.slice_version,
+      others.length > 0 || isPadded(row.slice_version ?? null) ? null : row.slice_version,
     ]),
   );
   return slices.map(({ partition }) => versions.get(keyOf(partition)) ?? null);

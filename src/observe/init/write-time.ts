@@ -1,6 +1,5 @@
 // Eras follow the time at which rows were written. These are the signs that a partition is some other time.
 import type { Partition } from '../../contract/grid.js';
-import { comparePartitionValues } from '../../contract/partition-value.js';
 import { isoTime } from '../../contract/typed-value.js';
 import { InputError, type Problem } from '../../diagnostics/problem.js';
 import { counted } from '../../diagnostics/words.js';
@@ -13,14 +12,31 @@ import type { Timeline } from './timeline.js';
 
 const day = 86_400_000;
 
+const natural = new Intl.Collator('en', { numeric: true });
+const shapeOf = (text: string) => text.replaceAll(/\d+/g, '0');
+const finalYear = (text: string) => Number(/^(?!\d{4}).*\D((?:19|20)\d\d)$/.exec(text)?.[1]);
+
+// The day before the year, a part with no leading zero, or a month's name.
+const unsortableDates = [
+  /^\d\d?[/.-]\d\d?[/.-]\d{4}/,
+  /^\d{4}[/.-](\d([/.-]|$)|\d\d[/.-]\d$)/,
+  /^[\d\W]*(apr(il)?|aug(ust)?|dec(ember)?|feb(ruary)?)[\d\W]*$/i,
+];
+
+/** As `batch_9` after `batch_10`, or `Q2-2024` after `Q1-2025`. */
+const goesBack = (before: string, after: string): boolean =>
+  (shapeOf(before) === shapeOf(after) && natural.compare(before, after) > 0) ||
+  finalYear(before) > finalYear(after);
+
 /** `starts` compares partitions as the warehouse sorts them, so text must sort in the order of time. */
 export function checkOrder({ column, type }: Partition, slices: readonly Slice[]): void {
   if (type?.kind !== 'text') return;
   const values = slices.map(({ partition }) => partition);
   const misplaced = values.find(
     (value, index) =>
-      /^(\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}[/.-](\d([/.-]|$)|\d\d[/.-]\d$))/.test(value) ||
-      (/^\d/.test(value) && index > 0 && comparePartitionValues(values[index - 1] ?? '', value) > 0),
+      value.trim() === '' ||
+      unsortableDates.some((pattern) => pattern.test(value)) ||
+      goesBack(values[index - 1] ?? value, value),
   );
   if (misplaced === undefined) return;
   throw new InputError({
