@@ -1,12 +1,13 @@
 // init against DuckDB's own SUMMARIZE on one table, each in a cold process; and init on 1,000 columns of Postgres.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import pg from 'pg';
-import { parse, stringify } from 'yaml';
+import { parse } from 'yaml';
 import { startPostgres } from '../scripts/postgres.js';
 import { root } from '../scripts/venv.js';
 import { figure, race, scale, scratchFolder, timeErawise, timeProgram } from './measure.js';
+import { writeProject } from './warehouses.js';
 
 const days = 730;
 
@@ -38,16 +39,11 @@ const eventsSql = (table, rows) => `
   from (select i, cast(i * ${days} // ${rows} as integer) as d, date '2024-01-01' + d as day from range(${rows}) t(i))`;
 
 function dbtProject(dir, output, tables) {
-  mkdirSync(join(dir, 'models'));
-  const files = {
-    'dbt_project.yml': { name: 'bench', profile: 'bench', flags: { send_anonymous_usage_stats: false } },
-    'profiles.yml': { bench: { target: 'dev', outputs: { dev: output } } },
-    'models/sources.yml': {
-      version: 2,
-      sources: [{ name: 'raw', tables: tables.map((name) => ({ name })) }],
-    },
-  };
-  for (const [path, content] of Object.entries(files)) writeFileSync(join(dir, path), stringify(content));
+  writeProject(
+    dir,
+    output,
+    tables.map((name) => ({ name })),
+  );
   timeProgram('dbt', ['parse'], { cwd: dir });
 }
 

@@ -19,36 +19,22 @@ onEachEngine('killed at every step', (engine) => {
     const original = await project.rows();
     const plan = await project.plan();
 
-    /** Each run is the rerun of the one before, and gets one write further. Gives the writes that it died after. */
-    async function killRepeatedly(command, before, after) {
-      const steps = [];
-      for (;;) {
-        project.env.KILL_AT = steps.includes('commit') ? 1 : steps.length + 1;
-        const { code, stderr } = await project.run(
-          process.execPath,
-          '--import',
-          killer,
-          bin,
-          'backfill',
-          command,
-          plan.file,
-        );
-        if (code === 'SIGKILL') steps.push(stderr);
-        else expect([code, stderr]).toEqual([0, '']);
-        expect(await project.rows()).toEqual(steps.includes('commit') ? after : before);
-        if (code === 0) return steps.filter((step) => step !== 'lock');
+    /** Each run is the rerun of the one before, and gets one write further. */
+    async function killAfterEach(command, steps, before, after) {
+      const commit = steps.indexOf('commit');
+      for (const [index, step] of steps.entries()) {
+        Object.assign(project.env, { ENGINE: engine.name, KILL_AT: index > commit ? 1 : index + 1 });
+        const args = ['--import', killer, bin, 'backfill', command, plan.file];
+        expect(await project.run(process.execPath, ...args)).toMatchObject({ code: 'SIGKILL', stderr: step });
+        expect(await project.rows()).toEqual(index < commit ? before : after);
       }
+      expect(await project[command](plan)).toMatchObject({ status: 'already', files: [], warnings: [] });
+      expect((await close()).status).toBe('already');
     }
 
     const swap = ['delete', 'insert', 'insert', 'commit', 'file', 'file'];
-    expect(await killRepeatedly('publish', original, backfilled(original))).toEqual([
-      'drop',
-      'create',
-      ...swap,
-    ]);
-    expect((await close()).status).toBe('already');
-    expect(await killRepeatedly('rollback', backfilled(original), original)).toEqual(swap);
-    expect((await close()).status).toBe('already');
+    await killAfterEach('publish', ['drop', 'create', ...swap], original, backfilled(original));
+    await killAfterEach('rollback', swap, backfilled(original), original);
     expect(await project.events()).toEqual(['started', 'planned', 'published', 'rolled_back']);
     for (const file of [period.file, 'backfills/restatements.yml']) {
       expect(parse(project.read(file)).restatements.map(({ action }) => action)).toEqual([

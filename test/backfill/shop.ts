@@ -8,10 +8,17 @@ import { rollback } from '../../src/backfill/rollback.js';
 import { withWritableSession } from '../../src/cli/warehouse-session.js';
 import { dbtProject } from '../support/folder.js';
 
-const dbt = `#!/bin/sh
+/** Makes a folder whose `dbt` hands out this manifest at once. With `real`, all but `parse` goes to that program. */
+export function standInDbt(project, manifest, real?) {
+  const script = `#!/bin/sh
+${real ? `[ "$1" = parse ] || exec '${real}' "$@"` : ''}
 while [ "$1" != --target-path ]; do shift; done
-mkdir -p "$2" && cp manifest.json "$2"
+mkdir -p "$2" && cp ${manifest} "$2"
 `;
+  project.write({ 'bin/dbt': script });
+  chmodSync(join(project.dir, 'bin/dbt'), 0o755);
+  return join(project.dir, 'bin');
+}
 
 // Four days of three orders, and one with no day.
 const tables = `
@@ -27,9 +34,8 @@ export const range = { partition: 'day', first: '2026-01-02', last: '2026-01-03'
 export const defaulted = "select coalesce(method, 'standard') as method, day, id, amount from raw.source";
 
 export async function shop(engine) {
-  const project = await dbtProject(engine, { files: { 'bin/dbt': dbt } });
-  chmodSync(join(project.dir, 'bin/dbt'), 0o755);
-  process.env.PATH = project.env.PATH = join(project.dir, 'bin') + delimiter + process.env.PATH;
+  const project = await dbtProject(engine);
+  process.env.PATH = project.env.PATH = standInDbt(project, 'manifest.json') + delimiter + process.env.PATH;
   const database = project.output.dbname ?? 'warehouse';
   const node = (name, materialized, more = {}) => [
     `model.shop.${name}`,

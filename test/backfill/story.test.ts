@@ -1,19 +1,21 @@
 // The guide, through the CLI and real dbt, in a project where any `dbt run` would reach production and fire a hook.
 import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { root } from '../../scripts/venv.js';
+import { root, venvEnv } from '../../scripts/venv.js';
 import { duckdb } from '../support/engines.js';
 import { dbtProject } from '../support/folder.js';
 import { orders } from '../support/orders.js';
+import { standInDbt } from './shop.js';
 
 const model = 'models/marts/fct_orders.sql';
 const range = ['--partition', 'order_date', '--first', '2025-08-30', '--last', '2025-09-02'];
 
 test('a default that invents history is named, refused and caught', async () => {
   const project = await dbtProject(duckdb, {
-    sql: `${orders.sql}; create table raw.hooks (fired int)`,
+    sql: `${orders.sql}; create table raw.hooks (fired int);
+      delete from raw.orders where partition_key not between '2025-08-25' and '2025-09-10'`,
     files: {
       'macros/generate_schema_name.sql':
         '{% macro generate_schema_name(custom, node) %}production{% endmacro %}',
@@ -34,6 +36,10 @@ models: {shop: {+post-hook: insert into raw.hooks values (2)}}`,
     cpSync(join(root, 'example-project', path), join(project.dir, path), { recursive: true });
   }
   await project.dbt('run');
+  // Only the plan, which follows a change of config, needs dbt to parse again.
+  const real = (await project.run('sh', '-c', 'command -v dbt')).stdout.trim();
+  const lastParse = { PATH: standInDbt(project, 'target/manifest.json', real) + delimiter + venvEnv().PATH };
+  project.env = lastParse;
   const published = () =>
     project.query(`select (select count(*) from raw.hooks) as hooks,
       (select string_agg(table_name, ' ' order by table_name) from information_schema.tables where table_schema = 'production') as tables,
@@ -57,6 +63,7 @@ models: {shop: {+post-hook: insert into raw.hooks values (2)}}`,
   // With this, dbt's --full-refresh leaves is_incremental() true, and the model would read only its newest day.
   const frozen = defaulted.replace('config(', 'config(full_refresh=false, ');
   project.write({ [model]: frozen });
+  project.env = {};
   const planned = await project.erawise('backfill', 'plan', 'fct_orders', ...range, '--format', 'json');
   expect(planned).toMatchObject({ code: 0, stderr: '' });
   const { plan: file, diff } = JSON.parse(planned.stdout);
@@ -76,6 +83,7 @@ models: {shop: {+post-hook: insert into raw.hooks values (2)}}`,
   expect(project.read(file)).not.toContain(diff.samples[0].key.order_id);
   expect(project.read(model)).toBe(frozen);
 
+  project.env = lastParse;
   const refused = await project.erawise('backfill', 'publish', file);
   expect(refused.code).toBe(1);
   expect(refused.stdout).toContain("no reason: shipping_method: nulls became 'standard'");

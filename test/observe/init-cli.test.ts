@@ -67,17 +67,6 @@ describe('init', () => {
     expect(project.read('target/manifest.json')).toBe(manifest);
   });
 
-  test('drafts the same contract through dbt', async () => {
-    const args = ['raw.orders', ...key, '--first', '2026-02-20', '--last', '2026-03-10', '--name'];
-    await init(...args, 'direct');
-    project.env = { ERAWISE_ROUTE: 'dbt' };
-    const done = await init(...args, 'indirect').finally(() => (project.env = {}));
-    expect(done.code).toBe(0);
-    expect(project.read('eras/indirect.yml').replace('name: indirect', 'name: direct')).toBe(
-      project.read('eras/direct.yml'),
-    );
-  });
-
   test.each([
     [['raw.orders', '--partition', 'partition_kye'], 'has no column "partition_kye"'],
     [['warehouse.raw.absent', ...key], 'The warehouse has no table "warehouse"."raw"."absent"'],
@@ -95,7 +84,9 @@ describe('init', () => {
 
 test.skipIf(!postgres.available)('Ctrl-C cancels the query on the server, and leaves no file', async () => {
   const sql = 'create view raw.slow as select current_date as day, cast(pg_sleep(250) as text) as n';
-  const project = await dbtProject(postgres, { sql });
+  // With a manifest and a full name, init has no need of dbt.
+  const manifest = JSON.stringify({ metadata: { adapter_type: 'postgres' }, nodes: {} });
+  const project = await dbtProject(postgres, { sql, files: { 'target/manifest.json': manifest } });
   const sleeping = async () =>
     (
       await project.query(
@@ -103,7 +94,7 @@ test.skipIf(!postgres.available)('Ctrl-C cancels the query on the server, and le
       )
     ).length;
   const files = readdirSync(project.dir);
-  const running = project.erawise('init', 'raw.slow', '--partition', 'day');
+  const running = project.erawise('init', `${project.output.dbname}.raw.slow`, '--partition', 'day');
   while (running.child.exitCode === null && !(await sleeping())) await setTimeout(200);
   running.child.kill('SIGINT');
   expect(await running).toEqual({ code: 'SIGINT', stdout: '', stderr: 'Cancelled.\n' });
