@@ -1,8 +1,8 @@
 // `erawise diff`, cold and with a key, against the SQL that an analyst would write by hand for the same answer.
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { figure, race, scale, scratchFolder, timeErawise } from './measure.js';
+import { writeProject } from './warehouses.js';
 
 const rows = 10_000_000 * scale;
 
@@ -19,13 +19,8 @@ async function query(dir, sql) {
 
 /** 500 days of orders. One row in ten changes on five scattered days, which is 0.1% of all. */
 async function project(count) {
-  const dir = join(scratchFolder(), 'project');
-  mkdirSync(dir);
-  writeFileSync(join(dir, 'dbt_project.yml'), 'name: bench\nprofile: bench\n');
-  writeFileSync(
-    join(dir, 'profiles.yml'),
-    'bench: {target: dev, outputs: {dev: {type: duckdb, path: bench.duckdb}}}\n',
-  );
+  const dir = scratchFolder();
+  writeProject(dir, { type: 'duckdb', path: join(dir, 'bench.duckdb') }, []);
   await query(
     dir,
     `create table published as
@@ -80,7 +75,7 @@ export default async function () {
   let large;
   const times = await race(
     { erawise: () => (large = erawise(dir, rows)), ...(scale <= 1 && { byHand: () => byHand(dir) }) },
-    3,
+    scale > 1 ? 1 : 3,
   );
   figure(`diff of ${rows.toLocaleString('en-US')} rows`, times.erawise, { unit: 's' });
   if (times.byHand) {

@@ -21,8 +21,8 @@ const steady = [
   ['name', 4, (h) => `'name ' || ${h} % 100000`],
   ['flag', 3, (h) => `${h} % 3 = 0`],
   ['seen', 3, (h) => `day + to_seconds(cast(${h} % 86400 as bigint))`],
-].flatMap(([name, count, sql]) =>
-  Array.from({ length: count }, (_, n) => `${sql(`hash(i || '${name}${n}')`)} as ${name}_${n}`),
+].flatMap(([name, count, sql], kind) =>
+  Array.from({ length: count }, (_, n) => `${sql(`hash(i * 100 + ${10 * kind + n})`)} as ${name}_${n}`),
 );
 
 const eventsSql = (table, rows) => `
@@ -62,13 +62,14 @@ const summarize = `import { DuckDBInstance } from '@duckdb/node-api';
 
 async function againstSummarize() {
   const rows = Math.round(10_000_000 * scale);
+  const fewer = Math.min(1_000_000, rows / 10);
   const dir = scratchFolder();
   const path = join(dir, 'warehouse.duckdb');
   const database = await DuckDBInstance.create(path);
   const connection = await database.connect();
-  await connection.run(`create schema raw; ${eventsSql('events', rows)}; ${eventsSql('tenth', rows / 10)}`);
+  await connection.run(`create schema raw; ${eventsSql('events', rows)}; ${eventsSql('fewer', fewer)}`);
   for (const part of [connection, database]) part.closeSync();
-  dbtProject(dir, { type: 'duckdb', path }, ['events', 'tenth']);
+  dbtProject(dir, { type: 'duckdb', path }, ['events', 'fewer']);
 
   const starts = ['2024-01-01', '2024-07-19', '2025-02-04'];
   let whole;
@@ -76,7 +77,7 @@ async function againstSummarize() {
     timeProgram(process.execPath, ['--input-type=module', '-e', summarize, path], { cwd: root });
   const times = await race(
     { init: () => (whole = timeInit(dir, 'events', starts)), ...(scale <= 1 && { peer }) },
-    3,
+    scale > 1 ? 1 : 3,
   );
   figure(`init, ${rows.toLocaleString('en-US')} rows by 50 columns`, times.init, { unit: 's' });
   if (times.peer) {
@@ -84,11 +85,15 @@ async function againstSummarize() {
     figure('init over SUMMARIZE', times.init / times.peer, { atMost: 1, detail });
   }
   // The process's resident size includes DuckDB's cache of the table, so Node's own heap is compared.
-  const tenth = timeInit(dir, 'tenth', starts);
-  figure("Node's heap, over that for a tenth of the rows", whole.heapMegabytes / tenth.heapMegabytes, {
-    atMost: 1.25,
-    detail: `${Math.round(whole.heapMegabytes)} MB`,
-  });
+  const small = timeInit(dir, 'fewer', starts);
+  figure(
+    `Node's heap, over that for ${fewer.toLocaleString('en-US')} rows`,
+    whole.heapMegabytes / small.heapMegabytes,
+    {
+      atMost: 1.25,
+      detail: `${Math.round(whole.heapMegabytes)} MB`,
+    },
+  );
 }
 
 async function wideOnPostgres() {
@@ -115,5 +120,6 @@ async function wideOnPostgres() {
 
 export default async function () {
   await againstSummarize();
-  await wideOnPostgres();
+  // Its size is near the limit of Postgres, and does not scale.
+  if (scale <= 1) await wideOnPostgres();
 }

@@ -75,11 +75,11 @@ export async function createStore(writer: Writer, { log }: Store): Promise<void>
   });
 }
 
-export function logStatement({ string, typeName }: Dialect, { log }: Store, entry: Entry): string {
+export function logStatement({ string, typeName, rewriting }: Dialect, { log }: Store, entry: Entry): string {
   const text = (value?: string) =>
     value === undefined ? `cast(null as ${typeName({ kind: 'text' })})` : string(value);
   const values = fields.map((name) => text(entry[name]));
-  return `insert into ${log.sql} (${fields.join(', ')}, happened_at)\nselect ${values.join(', ')}, current_timestamp`;
+  return `insert into ${log.sql} (${fields.join(', ')}, happened_at)\nselect ${values.join(', ')}, ${rewriting.now}`;
 }
 
 /** Every backfill in the store, oldest first, or only the one with this id. */

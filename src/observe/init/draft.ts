@@ -1,5 +1,5 @@
 // From a survey to the text of a contract.
-import { typeText } from '../../contract/column-type.js';
+import { isInteger, typeText } from '../../contract/column-type.js';
 import { commented, draftContract, type Value } from '../../contract/edit.js';
 import type { Labels } from '../../contract/names.js';
 import type { Problem } from '../../diagnostics/problem.js';
@@ -52,14 +52,18 @@ function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Ti
   if (!request.versioning) return undefined;
   const { column, metadata } = request.versioning;
   const { name, quote } = spelled(syntax, column.name);
+  // Whole numbers are compared faster as they are than as text.
+  const type = isInteger(column.type) ? typeText(column.type) : undefined;
   if (metadata) {
     const key = spelled(syntax, metadata.key.name);
     const table = request.versionRelation;
     // One `quote` covers both names.
-    if (quote ?? key.quote) return { table, column: column.name, partition: metadata.key.name, quote: true };
+    if (quote ?? key.quote)
+      return { table, column: column.name, type, partition: metadata.key.name, quote: true };
     return {
       table,
       column: name,
+      type,
       partition: metadata.key.name === request.partition.column ? undefined : key.name,
     };
   }
@@ -70,7 +74,7 @@ function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Ti
     return commented({ sql: filled }, `The oldest rows have no ${name}.`);
   }
   return sql === text
-    ? { column: name, quote }
+    ? { column: name, type, quote }
     : commented({ sql }, 'Some versions have spaces around them.');
 }
 
