@@ -85,7 +85,7 @@ describe('init', () => {
 test.skipIf(!postgres.available)('Ctrl-C cancels the query on the server, and leaves no file', async () => {
   const sql = 'create view raw.slow as select current_date as day, cast(pg_sleep(250) as text) as n';
   // With a manifest and a full name, init has no need of dbt.
-  const manifest = JSON.stringify({ metadata: { adapter_type: 'postgres' }, nodes: {} });
+  const manifest = JSON.stringify({ metadata: { dbt_schema_version: 'manifest', adapter_type: 'postgres' } });
   const project = await dbtProject(postgres, { sql, files: { 'target/manifest.json': manifest } });
   const sleeping = async () =>
     (
