@@ -26,11 +26,20 @@ export function acceptedValues(column: Column): string[] | undefined {
 /** Whether the reconciled model has `<name>__label`. */
 export const hasLabel = (column: Column): boolean => column.hasState && acceptedValues(column) !== undefined;
 
+const readingParts = ['source', 'nullIf', 'stored', 'scale'] as const;
+// The eras that no override tells apart share the parts of their reading, and so can share its key.
+const knownKeys = new WeakMap<Cell['map'], { readonly cell: Cell; readonly key: string }>();
+
 /** Equal for two cells that are read alike. */
-export function readingKey({ recorded, source, nullIf, stored, scale, map }: Cell): string {
+export function readingKey(cell: Cell): string {
+  const { recorded, source, nullIf, stored, scale, map } = cell;
   if (!recorded) return 'not recorded';
+  const known = knownKeys.get(map);
+  if (known && readingParts.every((part) => known.cell[part] === cell[part])) return known.key;
   const from = source.kind === 'sql' ? source.sql : [source.column, source.quote, source.path];
-  return JSON.stringify([from, nullIf.toSorted(), stored && typeText(stored), scale, [...map].sort()]);
+  const key = JSON.stringify([from, nullIf.toSorted(), stored && typeText(stored), scale, [...map].sort()]);
+  knownKeys.set(map, { cell, key });
+  return key;
 }
 
 /** Whether a row's era must be known to read the column. Staged eras count: their rows have no known era. */

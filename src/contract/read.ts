@@ -15,9 +15,10 @@ export const contractLimits = { eras: 1_000, columns: 10_000, cells: 500_000 };
 
 /** Resolves a contract's text to its grid. Throws an InputError that holds every mistake in it. */
 export function readContract(file: string, text: string): Grid {
-  const yaml = parseYamlFile(file, text);
+  const yaml = parseYamlFile(file, text, { isTyped: true });
+  mustBeWithinLimits(yaml.data, file);
   const { input, mistakes } = readShape(yaml);
-  const grid = input && resolveGrid(withinLimits(input, file), startResolving(yaml, mistakes));
+  const grid = input && resolveGrid(input, startResolving(yaml, mistakes));
   if (grid && mistakes.length === 0) return grid;
   const position = ({ at }: Mistake) => (at?.line ?? 0) * 1e4 + (at?.column ?? 0);
   throw new InputError(
@@ -27,10 +28,12 @@ export function readContract(file: string, text: string): Grid {
   );
 }
 
-function withinLimits(input: ContractInput, file: string): ContractInput {
-  const [eras, columns] = [input.eras.length, Object.keys(input.columns).length];
+function mustBeWithinLimits(data: unknown, file: string): void {
+  const sizeOf = (key: string) =>
+    isRecord(data) && data[key] instanceof Object ? Object.keys(data[key]).length : 0;
+  const [eras, columns] = [sizeOf('eras'), sizeOf('columns')];
   const limits = contractLimits;
-  if (eras <= limits.eras && columns <= limits.columns && eras * columns <= limits.cells) return input;
+  if (eras <= limits.eras && columns <= limits.columns && eras * columns <= limits.cells) return;
   throw new InputError({
     code: 'limit',
     at: { file },
@@ -61,7 +64,7 @@ function startResolving(yaml: YamlFile, mistakes: Mistake[]): Resolving {
       // dbt reads YAML 1.1, but a date has to stay as it is written, and `y` and `n` are no booleans to it.
       typed ??= parse(yaml.text, {
         version: '1.1',
-        maxAliasCount: yamlLimits.aliases,
+        maxAliasCount: yamlLimits.expansions,
         uniqueKeys: false,
         // Or a column named `no` or `007` would not be found.
         stringKeys: true,

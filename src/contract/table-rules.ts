@@ -13,6 +13,10 @@ export function checkTable(grid: Grid, resolving: Resolving): void {
   checkOutputNames(grid, resolving);
   checkReferences(grid, resolving);
   checkGuarantees(grid, resolving);
+  if (grid.partition.type?.kind === 'date' && grid.partition.grain === 'hour') {
+    const help = 'Use another grain, or correct the "type".';
+    resolving.report('wrong-type', ['partition', 'grain'], 'A date has no hours.', help);
+  }
 }
 
 function checkOutputNames({ columns, partition, onViolation }: Grid, { report }: Resolving): void {

@@ -95,8 +95,13 @@ function unknownKeyHelp(key: string, issue: z.core.$ZodIssueUnrecognizedKeys): s
 }
 
 /** Reads one of erawise's own YAML files, and reports all its mistakes at once. */
-export function parseYamlAs<T>(schema: z.ZodType<T>, file: string, text: string): T {
-  const yaml = parseYamlFile(file, text);
+export function parseYamlAs<T>(
+  schema: z.ZodType<T>,
+  file: string,
+  text: string,
+  options?: { isTyped: boolean },
+): T {
+  const yaml = parseYamlFile(file, text, options);
   const result = schema.safeParse(yaml.data ?? {}, { reportInput: true });
   if (result.success) return result.data;
   throw new InputError(describeIssues(result.error.issues, yaml));

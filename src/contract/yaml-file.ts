@@ -7,10 +7,15 @@ import {
   isSeq,
   LineCounter,
   parseDocument,
+  type Pair,
   type ScalarTag,
+  visit,
+  type YAMLError,
+  type YAMLMap,
 } from 'yaml';
 import { InputError, type Location, messageOf } from '../diagnostics/problem.js';
-import { pastedHelp, slipsIn } from './yaml-slips.js';
+import { counted } from '../diagnostics/words.js';
+import { keySlips, pastedHelp, type Slip, typingSlips } from './yaml-slips.js';
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -23,7 +28,7 @@ export interface YamlFile {
   readonly locate: (path: YamlPath) => Location;
 }
 
-export const yamlLimits = { bytes: 16_000_000, aliases: 100_000 };
+export const yamlLimits = { typedBytes: 2_000_000, bytes: 16_000_000, aliases: 10_000, expansions: 100_000 };
 
 // The failsafe schema reads `1.10`, `007` and `NO` as those texts. This adds back only the bare nulls.
 const bareNull: ScalarTag = {
@@ -42,51 +47,79 @@ const syntaxHelp: Partial<Record<string, string>> = {
   MULTIPLE_DOCS: 'Put each document in a file of its own.',
 };
 
-export function parseYamlFile(file: string, text: string): YamlFile {
-  if (text.length > yamlLimits.bytes) {
-    const message = `The file is over the limit of ${yamlLimits.bytes / 1e6} MB.`;
-    throw new InputError({ code: 'limit', at: { file }, message, help: 'Split it.' });
-  }
+export function mustFit(file: string, text: string, bytes: number): void {
+  if (text.length <= bytes) return;
+  const message = `The file is over the limit of ${bytes / 1e6} MB.`;
+  throw new InputError({ code: 'limit', at: { file }, message, help: 'Split it.' });
+}
+
+/** `isTyped`: people write this kind of file, so what looks like a slip of theirs is refused. */
+export function parseYamlFile(file: string, text: string, { isTyped = false } = {}): YamlFile {
+  mustFit(file, text, isTyped ? yamlLimits.typedBytes : yamlLimits.bytes);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
-    ...spelledYaml,
-    lineCounter,
-    prettyErrors: false,
-    uniqueKeys: false,
-  });
+  const options = { ...spelledYaml, lineCounter, prettyErrors: false, uniqueKeys: false };
+  const document = parseDocument(text, options);
   const position = (offset: number): Location => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col };
   };
-  // A last `---` starts a second document, but an empty one.
-  const errors = document.errors.filter(
-    ({ code, pos }) => code !== 'MULTIPLE_DOCS' || /^(?!---\s*$)[ \t]*[^\s#]/m.test(text.slice(pos[0])),
-  );
-  if (errors.length > 0) {
-    const lines = text.split('\n');
-    const problems = errors.map(({ code, pos, message }) => {
-      const at = position(pos[0]);
-      const help =
-        syntaxHelp[code] ??
-        pastedHelp(lines[(at.line ?? 1) - 1] ?? '') ??
-        'Check the indentation, and put quotes around text that holds ": " or " #".';
-      const reason = code === 'MULTIPLE_DOCS' ? 'a second document starts here' : message;
-      return { code: 'yaml-syntax', at, message: `This is not valid YAML: ${reason}.`, help };
-    });
+  const refuse = (slips: readonly Slip[]) => {
+    const problems = slips.map(({ offset, ...slip }) => ({ ...slip, at: position(offset) }));
     // One slip often trips the parser several times on a line.
-    throw new InputError(problems.filter(({ at }, index) => at.line !== problems[index - 1]?.at.line));
-  }
-  const slips = slipsIn(document, text).map(({ offset, ...slip }) => ({ ...slip, at: position(offset) }));
-  if (slips.length > 0) throw new InputError(slips);
+    if (problems.length > 0)
+      throw new InputError(problems.filter(({ at }, index) => at.line !== problems[index - 1]?.at.line));
+  };
+  refuse(document.errors.flatMap((error) => syntaxSlip(error, text)));
+  if (isTyped) refuse(typingSlips(document, text));
+  refuse(structureSlips(document));
   try {
-    const data: unknown = document.toJS({ maxAliasCount: yamlLimits.aliases });
+    const data: unknown = document.toJS({ maxAliasCount: yamlLimits.expansions });
     JSON.stringify(data); // Throws when an alias is inside its own anchor.
     return { text, document, data, locate: (path) => position(offsetOf(document, path)) };
   } catch (cause) {
     const message = `The YAML aliases cannot be expanded: ${messageOf(cause).split('\n')[0] ?? ''}.`;
-    const help = `Define each anchor before its use and outside itself, and stay under ${yamlLimits.aliases} expansions. Text that starts with * needs quotes.`;
+    const help = `Define each anchor before its use and outside itself, and stay under ${counted(yamlLimits.expansions, 'expansion')}. Text that starts with * needs quotes.`;
     throw new InputError({ code: 'yaml-alias', at: { file }, message, help }, { cause });
   }
+}
+
+function syntaxSlip({ code, pos: [offset], message }: YAMLError, text: string): Slip[] {
+  const isSecond = code === 'MULTIPLE_DOCS';
+  // A last `---` starts a second document, but an empty one.
+  if (isSecond && !/^(?!---\s*$)[ \t]*[^\s#]/m.test(text.slice(offset))) return [];
+  const line = text.slice(text.lastIndexOf('\n', offset) + 1, text.indexOf('\n', offset) + 1 || undefined);
+  const help =
+    syntaxHelp[code] ??
+    pastedHelp(line.slice(0, 1000)) ??
+    'Check the indentation, and put quotes around text that holds ": " or " #".';
+  const reason = isSecond ? 'a second document starts here' : message;
+  return [{ code: 'yaml-syntax', offset, message: `This is not valid YAML: ${reason}.`, help }];
+}
+
+function structureSlips(document: Document): Slip[] {
+  const slips: Slip[] = [];
+  let aliases = 0;
+  visit(document, {
+    Map(_, map) {
+      for (const slip of keySlips(map)) slips.push(slip);
+    },
+    // The parser searches all earlier aliases for each one's anchor.
+    Alias(_, { range }) {
+      if (++aliases !== yamlLimits.aliases + 1) return;
+      const message = `The file is over the limit of ${counted(yamlLimits.aliases, 'alias', 'aliases')}.`;
+      slips.push({ code: 'limit', offset: range?.[0] ?? 0, message, help: 'Split it.' });
+    },
+  });
+  return slips;
+}
+
+const indexes = new WeakMap<YAMLMap, ReadonlyMap<unknown, Pair>>();
+
+function pairsOf(map: YAMLMap): ReadonlyMap<unknown, Pair> {
+  const index =
+    indexes.get(map) ?? new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]));
+  indexes.set(map, index);
+  return index;
 }
 
 function offsetOf(document: Document, path: YamlPath): number {
@@ -96,7 +129,7 @@ function offsetOf(document: Document, path: YamlPath): number {
     if (isAlias(node)) node = node.resolve(document);
     let marker: unknown;
     if (isMap(node)) {
-      const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
+      const pair = pairsOf(node).get(step);
       [marker, node] = [pair?.key, pair?.value];
     } else if (isSeq(node)) {
       marker = node = node.items[Number(step)];

@@ -51,13 +51,10 @@ export function pastedSlips(document: Document): Slip[] {
   return slips;
 }
 
-/** Every slip in one of erawise's own files, in the order of the text. */
-export function slipsIn(document: Document, text: string): Slip[] {
+/** The slips of a file that is typed by hand. Files that erawise writes hold data, which may look like one. */
+export function typingSlips(document: Document, text: string): Slip[] {
   const slips = pastedSlips(document);
   visit(document, {
-    Map(_, map) {
-      for (const slip of keySlips(map)) slips.push(slip);
-    },
     Pair(_, { key, value }) {
       if (isScalar(key) && isScalar(value)) slips.push(...valueSlips(String(key.value), value, text));
     },
@@ -70,8 +67,8 @@ export function slipsIn(document: Document, text: string): Slip[] {
   return slips.sort((a, b) => a.offset - b.offset);
 }
 
-/** The parser can find repeated keys too, but in quadratic time. */
-function* keySlips({ items }: YAMLMap): Iterable<Slip> {
+/** Keys that would be lost or changed. The parser can find repeated ones too, but in quadratic time. */
+export function* keySlips({ items }: YAMLMap): Iterable<Slip> {
   const seen = new Set<unknown>();
   const quoteIt = 'If you mean the text, put it in quotes.';
   for (const { key } of items) {

@@ -101,7 +101,7 @@ function readProjectYaml(dir: string): z.output<typeof projectYaml> {
     version: '1.1',
     uniqueKeys: false,
     logLevel: 'error',
-    maxAliasCount: yamlLimits.aliases,
+    maxAliasCount: yamlLimits.expansions,
   } as const;
   try {
     return projectYaml.parse(parse(/^[^#\n]*[\s[,]\*\w/m.test(own) ? text : own, options) ?? {});

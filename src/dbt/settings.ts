@@ -49,5 +49,5 @@ export function readSettings(dir: string): Settings {
   const file = settingsFileIn(dir);
   return file === undefined
     ? settings.parse({})
-    : parseYamlAs(settings, file, readText(join(dir, file), file));
+    : parseYamlAs(settings, file, readText(join(dir, file), file), { isTyped: true });
 }

@@ -3,15 +3,18 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Document, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { groupBy } from '../contract/cells.js';
-import { yamlLimits } from '../contract/yaml-file.js';
+import { mustFit, yamlLimits } from '../contract/yaml-file.js';
 import { pastedHelp, pastedSlips } from '../contract/yaml-slips.js';
 import { messageOf } from '../diagnostics/problem.js';
 import { schemaError, type SchemaOptions } from './schema.js';
+
+const largestSchema = 4_000_000;
 
 const stringOrComment = /"(?:[^"\\\n]|\\.)*"|(?<!:)\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
 
 /** JSON, with the comments and trailing commas that people leave in it, or YAML. YAML's parser reads both. */
 export function parseData(file: string, text: string): unknown {
+  mustFit(file, text, largestSchema);
   const isJson = /^\s*[{[/]/.test(text);
   const blank = (match: string) => (match.startsWith('"') ? match : match.replaceAll(/[^\n]/g, ' '));
   const source = isJson
@@ -41,7 +44,7 @@ export function parseData(file: string, text: string): unknown {
     throw schemaError(file, message, 'Keep one of the two.', lineOf(clash.range?.[0]));
   }
   try {
-    return document.toJS({ maxAliasCount: yamlLimits.aliases });
+    return document.toJS({ maxAliasCount: yamlLimits.expansions });
   } catch (cause) {
     throw schemaError(file, `${invalid}: ${messageOf(cause)}.`, 'Check its aliases.');
   }

@@ -1,5 +1,6 @@
 // Past a limit the CLI refuses, within a small heap. A run that does not end fails by the test's timeout.
 import { expect, test } from 'vitest';
+import { validateContract } from '../../src/index.js';
 import { bin, folder } from '../support/folder.js';
 
 const head = 'format: 1\nname: t\nrelation: raw.t\npartition: d\nversion: v\n';
@@ -19,7 +20,7 @@ test.each([
   ['eras', contract(1001, 1), 'The limits are'],
   ['columns', contract(1, 10_001), 'The limits are'],
   ['cells', contract(501, 1000), 'The limits are'],
-  ['bytes', `${head}# ${'x'.repeat(16_000_000)}`, 'over the limit'],
+  ['bytes', `${head}# ${'x'.repeat(2_000_000)}`, 'over the limit'],
   ['aliases', doubling, 'aliases cannot be expanded'],
   ['merge keys', merging, 'aliases cannot be expanded'],
   ['nesting', `${head}dbt: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'eras/t.yml'],
@@ -32,4 +33,9 @@ test.each([
   );
   expect(done).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
   expect(done.stderr).not.toContain('bug in erawise');
+});
+
+test('too many aliases are refused before any is expanded', () => {
+  const [problem] = validateContract(`anchors: [&a x${',*a'.repeat(10_001)}]`);
+  expect(problem.message).toContain('limit of 10,000 aliases');
 });

@@ -48,6 +48,7 @@ test.each([
   [table('', '[1, {id: 2, breaking: false}]'), 'accepts a break'],
   [table('', '[1, {id: 2, starts: 03/01/26}]'), 'written as 2026-03-01'],
   [table('', '[1, {id: 2, starts: 2026–03–01}]'), 'written as 2026-03-01'],
+  [table('').replace('partition: d', 'partition: {column: d, type: date, grain: hour}'), 'no hours'],
   [table('---\nname: u'), 'a file of its own'],
 ])('is refused with its cause: %#', (text, words) => {
   const said = validateContract(text).map(({ message, help }) => `${message} ${help}`);
@@ -63,7 +64,7 @@ test.each([
 
 test('values from the data that look like slips are written so that they read back', () => {
   const values = ['“a”', 'a\u00A0', '\u200Bb', '!c'];
-  expect(parseYamlFile('t.yml', draftContract({ values })).data).toEqual({ values });
+  expect(parseYamlFile('t.yml', draftContract({ values }), { isTyped: true }).data).toEqual({ values });
 });
 
 test.each(['no', '007'])('a column named %s keeps what it gives dbt', (name) => {
