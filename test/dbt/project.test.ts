@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { readTarget } from '../../src/dbt/profiles.js';
 import { openProject } from '../../src/dbt/project.js';
+import { unlistedModels } from '../../src/dbt/unlisted-models.js';
 import { folder } from '../support/folder.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -60,4 +61,11 @@ test.each([
     ...files,
   });
   expect(readTarget(project).render().schema).toBe(schema);
+});
+
+test('a model that .dbtignore hides is not missing from the manifest', () => {
+  const paths = ['new', 'a/scratch_1', 'old/x', 'b/wip/y'].map((name) => [`models/${name}.sql`, '']);
+  const ignore = '# not built\r\nscratch_*.sql\r\n/models/old\r\nwip/\r\n';
+  const project = open('', { ...Object.fromEntries(paths), '.dbtignore': ignore });
+  expect(unlistedModels({ nodes: new Map(), disabledPaths: [] }, project)).toEqual(['models/new.sql']);
 });
