@@ -32,8 +32,6 @@ export interface Target {
   readonly render: () => Output | undefined;
 }
 
-export { dbtVariable };
-
 const profilesFile = 'profiles.yml';
 
 function findProfilesDir(project: Project, chosen = dbtVariable('PROFILES_DIR')): string {
