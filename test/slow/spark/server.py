@@ -2,6 +2,7 @@
 
 dbt reaches it through Spark's Thrift server. Tests post {"sql", "settings"} to the other port, and get the rows.
 The first line of output names both ports. Tables are kept in the working directory.
+The argument is the class path of Delta Lake.
 """
 
 import json
@@ -26,6 +27,10 @@ spark = (
             "spark.driver.memory": "2g",
             # Thousands of small queries never repay the optimising compiler.
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Duser.timezone=UTC",
+            "spark.driver.extraClassPath": sys.argv[1],
+            "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+            "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+            "spark.databricks.delta.snapshotPartitions": "1",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.sql.shuffle.partitions": "1",

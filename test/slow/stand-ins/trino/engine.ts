@@ -1,24 +1,14 @@
 // Trino itself: one node from Maven's artifacts, with its memory connector.
-import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { once, root } from '../../../../scripts/venv.js';
+import { root } from '../../../../scripts/venv.js';
 import { dialectFor } from '../../../../src/dialects/registry.js';
+import { classpath } from '../../maven.js';
 
 const here = import.meta.dirname;
 const home = join(root, '.venvs/trino-server');
-
-function classpath() {
-  const [pom, file] = [join(here, 'pom.xml'), join(home, 'classpath')];
-  mkdirSync(home, { recursive: true });
-  once(join(home, 'installed'), readFileSync(pom, 'utf8'), () =>
-    execFileSync('mvn', ['-B', '-q', '-f', pom, 'dependency:build-classpath', `-Dmdep.outputFile=${file}`], {
-      stdio: ['ignore', 2, 2],
-    }),
-  );
-  return readFileSync(file, 'utf8');
-}
 
 /** Trino needs Java 25, and Spark an older one, so JAVA_HOME cannot serve both. */
 function java() {
@@ -38,7 +28,7 @@ export async function startTrino() {
     '-XX:TieredStopAtLevel=1',
     '--add-modules=jdk.incubator.vector',
     '-cp',
-    classpath(),
+    classpath(join(here, 'pom.xml'), home),
   ];
   const log = join(home, 'server.log');
   const server = spawn(java(), [...flags, join(here, 'Server.java')], {
