@@ -14,6 +14,6 @@ export const profiling: Profiling = {
   // The cast would also read hexadecimal. A regular expression refuses text with a collation.
   looseNumber: (text) =>
     `if(regexp_contains(collate(${text}, ''), '[xX]'), null, safe_cast(${text} as float64))`,
-  // Grouping sets may name 50 columns between them, and two go to the slice.
+  // The engine limits the columns that grouping sets name. No figure for BigQuery was found, so this one is low.
   limits: { selectItems: 1600, groupingSets: 48 },
 };

@@ -7,7 +7,13 @@ export const rewriting: Rewriting = {
     if (['number', 'float', 'date', 'timestamp', 'boolean'].includes(family)) return value;
     // Casting a nested value to text can hide a difference, but its own equality takes a month for 30 days.
     const isNested = /^(STRUCT|MAP|UNION)\(|\]$/i.test(nativeType) && !/\bINTERVAL\b/i.test(nativeType);
-    return isNested ? value : `(cast(${value} as text) collate "binary")`;
+    if (!isNested) return `(cast(${value} as text) collate "binary")`;
+    // There is no CASE over an array of a fixed size, so it becomes a list.
+    const asLists = nativeType.replaceAll(
+      /("[^"]*"|'[^']*')|\[\d+\]/g,
+      (_, quoted?: string) => quoted ?? '[]',
+    );
+    return asLists === nativeType ? value : `cast(${value} as ${asLists})`;
   },
   numberText,
   total(value, { nativeType, family }) {

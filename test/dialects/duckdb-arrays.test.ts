@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { compare } from '../../src/backfill/diff/comparison.js';
+import { diff } from '../../src/backfill/diff/diff.js';
+import { fingerprint } from '../../src/backfill/fingerprint.js';
+import { ask } from '../../src/backfill/question.js';
+import { openSides } from '../../src/backfill/side.js';
+import { parseTableName } from '../../src/warehouse/table.js';
+import { duckdb } from '../support/engines.js';
+import { readerOn } from './cloud/commands.js';
+
+test('arrays of a fixed size, such as embeddings, are compared and fingerprinted', async () => {
+  const { dialect } = duckdb;
+  const database = await duckdb.open();
+  for (const [name, items] of Object.entries({ a: '[1, 2]', b: '[2, 1]' })) {
+    await database.query(`create table ${name} as
+      select 1 as p, 1 as id, ${items}::float[2] as bare, {'x[3]': ${items}::int[2]} as inside`);
+  }
+  const reader = readerOn(dialect, database);
+  const [published, candidate] = ['main.a', 'main.b'].map((name) => parseTableName(dialect, name));
+  const options = { partition: 'p', key: ['id'] };
+  const sides = await openSides(reader, { published, candidate }, options);
+  const { rows, columns } = await diff(reader, compare(dialect, sides, options), options);
+  const [before, after] = await ask(
+    reader,
+    fingerprint(dialect, sides.published),
+    fingerprint(dialect, sides.candidate),
+  );
+  await database.close();
+  expect(rows).toMatchObject({ changed: 1 });
+  expect(columns.map(({ column }) => column)).toEqual(['bare', 'inside']);
+  expect(after.digest).not.toBe(before.digest);
+});
