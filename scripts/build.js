@@ -9,7 +9,29 @@ import { globSync } from 'tinyglobby';
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // What nearly every command loads is bundled, which halves the start-up time.
-const bundled = ['commander', 'yaml', 'zod'];
+const bundled = [
+  '@babel/code-frame',
+  'commander',
+  'fastest-levenshtein',
+  'picomatch',
+  'tinyglobby',
+  'write-file-atomic',
+  'yaml',
+  'zod',
+];
+
+/** Most of zod goes unused, and costs time to load: its translations, and what only `z` as one object holds on to. */
+const leanZod = {
+  name: 'lean-zod',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("import { z } from 'zod'", "import * as z from 'zod'"),
+      loader: 'ts',
+    }));
+  },
+};
+
 const workers = globSync('src/**/*.worker.ts').map((file) => [basename(file, '.ts'), file]);
 
 rmSync('dist', { recursive: true, force: true });
@@ -21,6 +43,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  plugins: [leanZod],
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name)),
   // Bundled CommonJS packages call require().
   banner: {

@@ -85,11 +85,19 @@ export class Lineage {
         viaJson: false,
       });
     }
-    const parsed = await parseAll(jobs);
-    for (const node of order) {
-      const result = parsed.get(node) ?? { reason: `it is written in ${node.language}, not SQL` };
-      this.analyses.set(node, this.analyse(node, result));
-    }
+    const parsed = new Map<ManifestNode, Parsed>();
+    let next = 0;
+    const bindReady = () => {
+      for (let node; (node = order[next]) && (parsed.has(node) || !jobs.has(node)); next++) {
+        const result = parsed.get(node) ?? { reason: `it is written in ${node.language}, not SQL` };
+        this.analyses.set(node, this.analyse(node, result));
+      }
+    };
+    await parseAll(jobs, (node, result) => {
+      parsed.set(node, result);
+      bindReady();
+    });
+    bindReady();
   }
 
   /** Undefined for a node that has no SQL, or that `load` has not reached. */

@@ -1,11 +1,12 @@
 // Answers each job with one message, in order.
 import { parentPort } from 'node:worker_threads';
-import { loadParser, Trap } from './parser.js';
+import { Trap } from './parser.js';
 import { type Parsed, type ParseJob, readModel } from './read-model.js';
+import { warmUp } from './warm-up.js';
 
 export type Reply = Parsed | 'trapped';
 
-await loadParser();
+await warmUp();
 
 parentPort?.on('message', (jobs: readonly ParseJob[]) => {
   for (const job of jobs) {

@@ -11,7 +11,7 @@ export const parseLimits = { characters: 2_000_000, chain: 1400, seconds: 20, he
 const maxThreads = 6;
 /** Less than this is parsed before another thread would have started. */
 const charactersPerThread = 300_000;
-const batchSize = 32;
+const batchSize = 12;
 
 const idle: Worker[] = [];
 
@@ -27,33 +27,44 @@ export function warmParser(): void {
   if (idle.length === 0) idle.push(startThread());
 }
 
-/** The result of each job, by its key. */
-export async function parseAll<Key>(jobs: ReadonlyMap<Key, ParseJob>): Promise<Map<Key, Parsed>> {
-  const results = new Map<Key, Parsed>();
-  const queue: [Key, ParseJob][] = [];
+/** Calls `onParsed` once for each job, roughly in their order, while the threads go on with the rest. */
+export async function parseAll<Key>(
+  jobs: ReadonlyMap<Key, ParseJob>,
+  onParsed: (key: Key, parsed: Parsed) => void,
+): Promise<void> {
+  const stack: [Key, ParseJob][] = [];
   let characters = 0;
   for (const [key, job] of jobs) {
     if (job.text.length > parseLimits.characters) {
-      results.set(key, {
+      onParsed(key, {
         reason: `its SQL is over the limit of ${parseLimits.characters / 1e6} million characters`,
       });
     } else {
-      queue.push([key, job]);
+      stack.push([key, job]);
       characters += job.text.length;
     }
   }
+  stack.reverse();
+  const take = () => stack.splice(-batchSize).reverse();
   const drain = async () => {
-    for (let batch; (batch = queue.splice(-batchSize)).length > 0;) {
-      const replies = await ask(batch.map(([, job]) => job));
-      batch.forEach(([key, job], index) => {
+    let batch = take();
+    let asked = ask(batch);
+    while (batch.length > 0) {
+      const [answered, replies] = [batch, await asked];
+      const done: [Key, Parsed][] = [];
+      answered.forEach(([key, job], index) => {
         const reply = replies[index];
-        if (reply === undefined) queue.push([key, job]);
-        else if (reply !== 'trapped') results.set(key, reply);
+        if (reply === undefined) stack.push([key, job]);
+        else if (reply !== 'trapped') done.push([key, reply]);
         else if (!job.viaJson && longestChain(job.text, job.grammar) <= parseLimits.chain)
-          queue.push([key, { ...job, viaJson: true }]);
+          stack.push([key, { ...job, viaJson: true }]);
         else
-          results.set(key, { reason: 'it chains more operators, or nests deeper, than the parser can hold' });
+          done.push([key, { reason: 'it chains more operators, or nests deeper, than the parser can hold' }]);
       });
+      // The thread gets its next batch before the caller works on this one.
+      batch = take();
+      asked = ask(batch);
+      for (const [key, parsed] of done) onParsed(key, parsed);
     }
   };
   const threads = Math.min(
@@ -62,13 +73,15 @@ export async function parseAll<Key>(jobs: ReadonlyMap<Key, ParseJob>): Promise<M
     Math.ceil((characters + 1) / charactersPerThread),
   );
   await Promise.all(Array.from({ length: threads }, drain));
-  return results;
 }
 
 /** A reply for each job, up to the one that cost the thread its life. */
-function ask(jobs: readonly ParseJob[]): Promise<Reply[]> {
+function ask(batch: readonly (readonly [unknown, ParseJob])[]): Promise<Reply[]> {
+  if (batch.length === 0) return Promise.resolve([]);
+  const jobs = batch.map(([, job]) => job);
   const worker = idle.pop() ?? startThread();
   const replies: Reply[] = [];
+  let spent = 0;
   return new Promise((resolve, reject) => {
     const finish = (fatal?: Reply) => {
       clearInterval(timer);
@@ -78,7 +91,7 @@ function ask(jobs: readonly ParseJob[]): Promise<Reply[]> {
       resolve(fatal ? [...replies, fatal] : replies);
     };
     const onReply = (reply: Reply) => {
-      started = process.cpuUsage();
+      spent = 0;
       if (reply === 'trapped') finish(reply);
       else if (replies.push(reply) === jobs.length) finish();
     };
@@ -86,11 +99,13 @@ function ask(jobs: readonly ParseJob[]): Promise<Reply[]> {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') reject(error);
       finish({ reason: `parsing it takes over ${parseLimits.heapMegabytes} MB` });
     };
-    // By CPU time, so that a busy machine changes no result.
-    let started = process.cpuUsage();
+    // By CPU time, so that a busy machine changes no result. One thread can use a second of it in a second.
+    let usage = process.cpuUsage();
     const timer = setInterval(() => {
-      if (process.cpuUsage(started).user < parseLimits.seconds * 1e6) return;
-      finish({ reason: `parsing it takes over ${parseLimits.seconds} seconds` });
+      spent += Math.min(1, process.cpuUsage(usage).user / 1e6);
+      usage = process.cpuUsage();
+      if (spent > parseLimits.seconds)
+        finish({ reason: `parsing it takes over ${parseLimits.seconds} seconds` });
     }, 1000);
     worker.on('message', onReply).on('error', onError).postMessage(jobs);
   });
