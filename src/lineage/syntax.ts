@@ -174,8 +174,13 @@ export function children(expr: Expr): readonly Expr[] {
   }
 }
 
-export const columnsIn = (expr: Expr): Column[] =>
-  expr.kind === 'column' ? [expr] : children(expr).flatMap(columnsIn);
+export function columnsIn(expr: Expr): Column[] {
+  const found: Column[] = [];
+  const visit = (inner: Expr): unknown =>
+    inner.kind === 'column' ? found.push(inner) : children(inner).map(visit);
+  visit(expr);
+  return found;
+}
 
 /** Each branch's condition, with the operand of a simple CASE written in. */
 export const conditions = ({ operand, branches }: Case): Expr[] =>

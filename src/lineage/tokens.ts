@@ -9,18 +9,23 @@ export interface Token {
   readonly end: number;
 }
 
-function tokenPattern({ backslashEscapes, lineComment }: Grammar): RegExp {
+/** The source of a pattern with two groups: a comment, and something in quotes. */
+function notCode({ backslashEscapes, lineComment }: Grammar): string {
   const comment = String.raw`(?:--|${lineComment ?? '--'})[^\n]*|/\*[^]*?(?:\*/|$)`;
   const quoted = (mark: string) =>
     backslashEscapes
       ? String.raw`${mark}[^${mark}\\]*(?:\\[^][^${mark}\\]*)*${mark}?`
       : `${mark}[^${mark}]*${mark}?`;
   const quotes = String.raw`${quoted("'")}|${quoted('"')}|\x60[^\x60]*\x60?|\$\$[^]*?\$\$`;
-  return new RegExp(String.raw`(${comment})|(${quotes})|([\w$\u00a1-\ufefe]+)|\S`, 'g');
+  return `(${comment})|(${quotes})`;
 }
 
+/** The SQL with all that shows of its comments and quoted parts written over, and every offset as it was. */
+export const onlyCode = (sql: string, grammar: Grammar): string =>
+  sql.replaceAll(new RegExp(notCode(grammar), 'g'), (text) => text.replaceAll(/\S/g, '_'));
+
 export function* tokens(sql: string, grammar: Grammar, from = 0): Generator<Token> {
-  const pattern = tokenPattern(grammar);
+  const pattern = new RegExp(String.raw`${notCode(grammar)}|([\w$\u00a1-\ufefe]+)|\S`, 'g');
   pattern.lastIndex = from;
   for (let match; (match = pattern.exec(sql));) {
     const kind = match[1] ? 'comment' : match[2] ? 'quoted' : match[3] ? 'word' : 'symbol';

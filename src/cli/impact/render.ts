@@ -70,7 +70,7 @@ function section(entries: readonly Entry[], showsAll: boolean): string[] {
   const following = entries.filter((entry) => !isOwn(entry));
   const models = following.filter(({ type }) => type !== 'test');
   const shown = showsAll ? following : models.slice(0, fewest);
-  const rest = following.filter((entry) => !shown.includes(entry));
+  const rest = showsAll ? [] : following.filter((entry) => !shown.includes(entry));
   const own = entries.filter(isOwn).flatMap((entry) => {
     const causes = entry.reasons.filter((reason) => !isKnockOn(reason));
     // Where a model's own SQL fails, what it would otherwise have given is beside the point.

@@ -2,7 +2,7 @@
 // must appear as written, a tag may yield anything, an `if` is a choice and a `for` repeats. The best match of
 // that pattern is the one that explains most of the SQL as text. White space is ignored, as Jinja trims it.
 import type { Grammar } from '../../dialects/grammars.js';
-import { depthChange, tokens } from '../tokens.js';
+import { onlyCode } from '../tokens.js';
 import { isPlainOutput, outline, type Output, type Part, type Span } from './template.js';
 
 interface State {
@@ -20,6 +20,14 @@ interface Step {
   readonly before?: Step;
 }
 
+interface Search {
+  readonly start: State;
+  readonly end: State;
+  /** Squeezed. */
+  readonly sql: string;
+  readonly stops: readonly number[];
+}
+
 const squeeze = (text: string): string => text.replaceAll(/\s+/g, '');
 
 /** Maps an offset in `compiled` to its own in `template`, or to that of the tag which produced it. */
@@ -27,8 +35,9 @@ export function sourceMap(template: string, compiled: string, grammar: Grammar):
   const end: State = { next: [] };
   const start = link(outline(template), end, template);
   const sql = squeeze(compiled);
+  const search = { start, end, sql, stops: stopsIn(sql, start) };
   // What a macro yields nearly always has balanced parentheses, which tells apart `{{ a() }}, {{ b() }}`.
-  const steps = bestMatch(start, end, sql, depths(compiled, grammar)) ?? bestMatch(start, end, sql, []) ?? [];
+  const steps = bestMatch(search, depths(compiled, grammar)) ?? bestMatch(search, () => 0) ?? [];
   return (offset) => {
     const position = squeeze(compiled.slice(0, offset)).length;
     const index = steps.findLastIndex(({ from }) => from <= position);
@@ -62,25 +71,39 @@ function link(parts: readonly Part[], then: State, template: string): State {
   }, then);
 }
 
-/** The depth in parentheses before each character of the squeezed SQL, and at its end. */
-function depths(compiled: string, grammar: Grammar): number[] {
-  const all: number[] = [];
-  let depth = 0;
-  for (const token of tokens(compiled, grammar)) {
-    for (let left = squeeze(compiled.slice(token.start, token.end)).length; left > 0; left--) all.push(depth);
-    depth += depthChange(token);
+/** In order, the positions at which a text of the template begins or ends. Nothing can happen between them. */
+function stopsIn(sql: string, start: State): number[] {
+  const states = new Set([start]);
+  for (const state of states) for (const next of state.next) states.add(next);
+  const stops = new Set([0, sql.length]);
+  for (const text of new Set([...states].flatMap(({ text }) => text?.squeezed ?? []))) {
+    for (let at = sql.indexOf(text); at >= 0; at = sql.indexOf(text, at + 1))
+      stops.add(at).add(at + text.length);
   }
-  return [...all, depth];
+  return [...stops].sort((a, b) => a - b);
 }
 
-function bestMatch(start: State, end: State, sql: string, depthAt: readonly number[]): Step[] | undefined {
+/** A function that gives the depth in parentheses before a position of the squeezed SQL. Ask it in order. */
+function depths(compiled: string, grammar: Grammar): (position: number) => number {
+  const code = squeeze(onlyCode(compiled, grammar));
+  let [depth, done] = [0, 0];
+  return (position) => {
+    for (; done < position; done++) depth += code[done] === '(' ? 1 : code[done] === ')' ? -1 : 0;
+    return depth;
+  };
+}
+
+function bestMatch(
+  { start, end, sql, stops }: Search,
+  depthAt: (position: number) => number,
+): Step[] | undefined {
   /** By position, the texts that end there. */
   const arrivals = new Map<number, Step[]>([[0, [{ state: { next: [start] }, from: 0, score: 0 }]]]);
   /** By depth, the tags that have begun there and may end at any later point of that depth. */
   const running = new Map<number, Map<State, Step>>();
   let best: Step | undefined;
-  for (let position = 0; position <= sql.length; position++) {
-    const depth = depthAt[position] ?? 0;
+  for (const position of stops) {
+    const depth = depthAt(position);
     const tags = running.get(depth) ?? new Map<State, Step>();
     running.set(depth, tags);
     const scores = new Map<State, number>();
