@@ -44,6 +44,8 @@ await build({
   platform: 'node',
   target: 'node20',
   plugins: [leanZod],
+  // write-file-atomic salts its temporary names with it.
+  define: { __filename: 'import.meta.url' },
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name)),
   // Bundled CommonJS packages call require().
   banner: {

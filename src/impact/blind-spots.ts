@@ -24,7 +24,8 @@ export const columnsOf = ({ select }: BoundSelect): Column[] =>
     ...clausesOf(select),
   ].flatMap(({ expr }) => columnsIn(expr));
 
-const wildcard = /\b(?!count\s*\(\s*\*)\w+\s*\(\s*(distinct\s+)?(\w+\.)?\*|\bcolumns\s*\(|\*\s+ilike\b/i;
+const wildcard =
+  /\b(?!count\s*\(\s*\*)\w+\s*\(\s*(distinct\s+)?(\w+\.)?\*|\b(columns|identifier)\s*\(|\*\s+ilike\b/i;
 
 /** `names` are the changed columns of the model's parents. */
 export function blindSpots(
@@ -34,12 +35,16 @@ export function blindSpots(
   names: readonly string[],
 ): Site[] {
   const { source, compiled } = lineage.text(node);
-  const sql = compiled ?? source;
-  const wholeRow = analysis.selects.flatMap(wholeRows)[0]?.at ?? wildcard.exec(withoutComments(sql))?.index;
+  const code = withoutComments(compiled ?? source);
+  const wholeRow = analysis.selects.flatMap(wholeRows)[0]?.at ?? wildcard.exec(code)?.index;
   const hidden = skippedBranches(source, compiled, analysis).map(wordsIn);
   const skipped = names.find((name) => hidden.some((words) => words.has(name)));
   const froms = analysis.selects.flatMap(({ select }) => select.from);
+  const chained = [...code.matchAll(/\b(\w+)\.\w+\s*\(/g)]
+    .map(([, name = '']) => name.toLowerCase())
+    .find((name) => names.includes(name));
   const reasons = [
+    chained !== undefined && `It may call a function on ${chained} with a dot.`,
     analysis.isPartial && 'The parser does not know a part of its SQL.',
     unseenMacroCalls(lineage, node) > 0 && 'It calls macros, and is not compiled. Run "dbt compile".',
     skipped !== undefined && `A branch of its Jinja that was not taken names ${skipped}.`,
@@ -73,10 +78,10 @@ const withoutComments = (sql: string): string =>
 /** `to_json(o)`, where `o` is a table. */
 const wholeRows = (bound: BoundSelect): Column[] =>
   columnsOf(bound).filter(
-    ({ path: [name = '', field] }) =>
-      field === undefined &&
+    ({ path: [name = '', inside], field }) =>
+      inside === undefined &&
       bound.scope.star([name]) &&
-      !bound.scope.aliases.has(name) &&
+      field !== bound.scope.aliases.get(name) &&
       bound.scope.star([])?.find(name)?.certainty !== certainty.sure,
   );
 

@@ -136,7 +136,7 @@ function bindItem({ expr, name = '' }: Item, block: Block): Field {
 
 function bindStar(star: Star, block: Block): Relation {
   const { scope, filters } = block;
-  const all = scope.star(star.qualifier) ?? partsOf([scope.resolve(star.qualifier, 'never')]);
+  const all = scope.star(star.qualifier) ?? bindStruct(star, block);
   const changes = new Map<string, Field | null>();
   for (const expr of [...star.except, ...star.rename.map(({ from }) => from)]) {
     const name = expr.path.join('.');
@@ -151,6 +151,13 @@ function bindStar(star: Star, block: Block): Relation {
       ? wrapped(all, (input) => ({ kind: 'passed', name: input.name, input, filters }))
       : all;
   return edited(passed, changes);
+}
+
+/** `address.*`, where `address` is a column. */
+function bindStruct({ qualifier, at }: Star, block: Block): Relation {
+  const expr: Expr = { kind: 'column', path: qualifier, at };
+  bindExpr({ expr, clause: 'select', filters: block.filters }, block, 'never');
+  return partsOf(fieldsIn(expr));
 }
 
 const partsOf = (inputs: readonly Field[], known?: readonly string[]): Relation =>
@@ -187,8 +194,13 @@ function bindTable({ table, columns }: From, block: Block): Relation {
     return partsOf(args.flatMap(fieldsIn), columns);
   };
   switch (table.kind) {
-    case 'named':
-      return renamed(context.ctes.get(table.path.join('.')) ?? context.external(table), columns);
+    case 'named': {
+      const relation = context.ctes.get(table.path.join('.')) ?? context.external(table);
+      // `from orders o, o.items` unnests a column, in BigQuery and Redshift.
+      const isColumn =
+        table.path.length > 1 && relation.starred.size === 0 && scope.star(table.path.slice(0, 1));
+      return isColumn ? read([{ ...table, kind: 'column' }], block) : renamed(relation, columns);
+    }
     case 'refs':
       return renamed(context.external(table), columns);
     case 'query':

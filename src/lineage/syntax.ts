@@ -55,8 +55,8 @@ export interface Call {
   readonly kind: 'call';
   readonly name: string;
   readonly args: readonly Expr[];
-  /** Its FILTER, which is among the `modifiers` too. */
-  readonly filter?: Expr;
+  /** Whether it has a FILTER, which is the first of the `modifiers`. */
+  readonly isFiltered?: boolean;
   /** What its FILTER, ORDER BY and OVER read. */
   readonly modifiers?: readonly Expr[];
 }
@@ -116,7 +116,7 @@ export interface From {
 }
 
 export type Table =
-  | { readonly kind: 'named'; readonly path: readonly string[] }
+  | { readonly kind: 'named'; readonly path: readonly string[]; readonly at: number }
   /** What Jinja names: one `ref` or `source`, several that a macro unions by name, or none that we can tell. */
   | { readonly kind: 'refs'; readonly refs: readonly RelationName[] }
   | { readonly kind: 'query'; readonly query: Query }

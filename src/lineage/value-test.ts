@@ -1,5 +1,5 @@
 // What a condition asks of a column, and how it turns out for a given value.
-import { type Field, fieldOf, isWrapper } from './field.js';
+import { type Field, fieldOf, isWrapper, unwrapped } from './field.js';
 import type { Call, Expr, Literal } from './syntax.js';
 
 /** A condition that only compares one column with literals, or tests it for null. */
@@ -32,12 +32,20 @@ function singleTest(condition: Expr): ValueTest | undefined {
   if (connectives.has(name)) return valueTest(args);
   if (!equalities.has(name) && name !== 'is null' && name !== 'like') return undefined;
   const [subject, ...others] = args.filter((arg) => arg.kind !== 'literal');
-  const field = fieldOf(subject);
+  const field = subject && testedField(subject);
   if (!field || others.length > 0) return undefined;
   const literals = args.filter((arg) => arg.kind === 'literal').filter(({ type }) => type !== 'null');
   return name === 'like'
     ? { field, literals: [], patterns: literals.map(({ value }) => value) }
     : { field, literals, patterns: [] };
+}
+
+/** `coalesce(x, '') = 'a'` and `nullif(x, '') = 'a'` test nothing but `x`. */
+function testedField(subject: Expr): Field | undefined {
+  const inner = unwrapped(subject);
+  const isGuard = inner.kind === 'coalesce' || (inner.kind === 'call' && inner.name === 'nullif');
+  const [first, ...rest] = isGuard ? inner.args : [];
+  return first && rest.every(({ kind }) => kind === 'literal') ? testedField(first) : fieldOf(inner);
 }
 
 /** A value as text, SQL's null, or undefined for "cannot tell". */
@@ -77,8 +85,10 @@ export function evaluate(expr: Expr, assume: Assumption): Value {
     return expr.type === 'null' ? null : expr.type === 'boolean' ? expr.value === 'true' : expr.value;
   }
   if (expr.kind === 'cast') return evaluate(expr.args[0], assume);
-  if (expr.kind !== 'call') return undefined;
+  if (expr.kind !== 'call' && expr.kind !== 'coalesce') return undefined;
   const values = expr.args.map((arg) => evaluate(arg, assume));
+  if (expr.kind === 'coalesce')
+    return values.every((value) => value === null) ? null : values.find((value) => value !== null);
   const [first, second, third] = values;
   switch (expr.name) {
     case 'and':
@@ -101,6 +111,10 @@ export function evaluate(expr: Expr, assume: Assumption): Value {
       return typeof first === 'string' && typeof second === 'string'
         ? isLike(first, second)
         : applied(expr, values);
+    case 'nullif': {
+      const isEqual = compare('=', first, second);
+      return isEqual === undefined ? undefined : isEqual ? null : first;
+    }
     case 'between':
       return connect([compare('>=', first, second), compare('<=', first, third)], false);
     default:

@@ -1,5 +1,5 @@
 // What is known of a field, from the declarations upstream of it and the steps on the way down.
-import type { Era } from '../contract/grid.js';
+import type { Era, Grid } from '../contract/grid.js';
 import type { Settings } from '../dbt/settings.js';
 import { carriedFrom, type Field, fieldOf, memo, originFinder, unwrapped } from '../lineage/field.js';
 import type { Lineage } from '../lineage/lineage.js';
@@ -104,6 +104,14 @@ export class Evidence {
       return undefined;
     };
   }
+
+  /** The nodes that a contract's generated models are built from. */
+  readonly feeders = memo((grid: Grid) => {
+    const { generated, parents } = this.lineage;
+    const nodes = new Set([...generated].flatMap(([node, model]) => (model.grid === grid ? [node] : [])));
+    for (const node of nodes) for (const parent of parents(node)) nodes.add(parent);
+    return nodes;
+  });
 
   /** The strings that CASEs and literals upstream build a field from. */
   builtFrom(field: Field): string[] {

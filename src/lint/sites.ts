@@ -3,6 +3,7 @@ import type { Cell } from '../contract/grid.js';
 import type { Place } from '../lineage/bind.js';
 import { type Field, fieldOf, fieldsIn, isWrapper } from '../lineage/field.js';
 import {
+  type Call,
   call,
   type Case,
   type Coalesce,
@@ -58,8 +59,7 @@ export function coalesceSites(places: readonly Place[], evidence: Evidence, cell
   return places.filter(isKind('coalesce')).flatMap((place) => {
     const args = flatArgs(place.expr);
     const fallback = args.find((arg): arg is Literal => arg.kind === 'literal' && !isNull(arg));
-    if (!fallback || (isKind('coalesce')(place.parent) && place.parent.expr.args.at(-1) === place.expr))
-      return [];
+    if (!fallback || isKind('coalesce')(place.parent)) return [];
     return args.slice(0, args.indexOf(fallback)).flatMap((arg): CoalesceSite[] => {
       const value = arg.kind === 'call' && arg.name === 'nullif' ? (arg.args[0] ?? arg) : arg;
       const field = fieldOf(value);
@@ -76,10 +76,8 @@ export function coalesceSites(places: readonly Place[], evidence: Evidence, cell
 }
 
 /** `nvl(a, nvl(b, 'x'))` is one COALESCE. */
-function flatArgs({ args }: Coalesce): Expr[] {
-  const last = args.at(-1);
-  return last?.kind === 'coalesce' ? [...args.slice(0, -1), ...flatArgs(last)] : [...args];
-}
+const flatArgs = ({ args }: Coalesce): Expr[] =>
+  args.flatMap((arg) => (arg.kind === 'coalesce' ? flatArgs(arg) : [arg]));
 
 export const isKind =
   <Kind extends Expr['kind']>(kind: Kind) =>
@@ -113,7 +111,8 @@ export function conditionsAt(place: Place): Expr[] {
   const found = [...place.filters];
   for (let inner = place; inner.parent; inner = inner.parent) {
     const { expr } = inner.parent;
-    if (expr.kind === 'call' && expr.filter && expr.args.includes(inner.expr)) found.push(expr.filter);
+    if (expr.kind === 'call' && expr.isFiltered && expr.args.includes(inner.expr))
+      found.push(...(expr.modifiers ?? []).slice(0, 1));
     if (expr.kind !== 'case') continue;
     const index =
       expr.otherwise === inner.expr ? Infinity : expr.branches.findIndex(({ then }) => then === inner.expr);
@@ -132,11 +131,17 @@ export function outside(place: Place): Place | undefined {
 const isInside = ({ parent }: Place, test: (expr: Expr) => boolean): boolean =>
   parent !== undefined && (test(parent.expr) || isInside(parent, test));
 
-const keyMakers = /^(\|\||concat\w*|md5\w*|sha\d*(_\w+)?|\w*hash\w*|\w*fingerprint|checksum|crc32)$/;
+const keyMakers =
+  /^(\|\||concat\w*|md5\w*|sha\d*(_\w+)?|\w*hash\w*|\w*fingerprint|checksum|crc32|array_to_string|array_join|format(_string)?|printf)$/;
+
+/** SQL Server joins strings with `+`. */
+const joinsStrings = ({ name, args }: Call): boolean =>
+  name === '+' &&
+  args.some((arg) => arg.kind === 'literal' && arg.type === 'string' && !/\d/.test(arg.value));
 
 /** In a hash or a concatenation a default only keeps a null from spreading. */
 export const isInKey = (place: Place): boolean =>
-  isInside(place, (expr) => expr.kind === 'call' && keyMakers.test(expr.name));
+  isInside(place, (expr) => expr.kind === 'call' && (keyMakers.test(expr.name) || joinsStrings(expr)));
 
 export const isInAggregate = (place: Place): boolean =>
   isInside(place, (expr) => expr.kind === 'call' && isAggregate(expr));

@@ -19,6 +19,21 @@ const incremental = (config = {}) => ({
   config: { materialized: 'incremental', ...config },
 });
 
+judged(
+  'a column is found wherever it is read',
+  'raw.t.status',
+  { change: 'remove' },
+  {
+    first_argument: ["select count_if(status = 'a' and n > 0) as n from $t", 'loud named'],
+    after_union: ['select * from $t union all select * from $t order by status limit 1', 'loud named'],
+    in_limit: ['select 1 as one from $u limit (select count(status) from $t)', 'loud named'],
+    unnested: ['select x from $t as t, t.status as x', 'loud named'],
+    its_fields: ['select status.* from $t', 'loud named'],
+    chained: ['select status.lower() as s from $t', 'unknown unanalysed'],
+    whole_row: ['select t from $t as t', 'unknown unanalysed'],
+  },
+);
+
 describe('a new value', () => {
   const cases = {
     swallows: ["select case status when 'a' then 'A' else 'B' end as s from $t", 'silent else'],

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Environment } from 'minijinja-js';
 import { expect, test } from 'vitest';
 import { grammarFor } from '../../src/dialects/grammars.js';
-import { choosePath, mask } from '../../src/lineage/jinja/mask.js';
+import { choosePath, mask, textsIn } from '../../src/lineage/jinja/mask.js';
 import { sourceMap } from '../../src/lineage/jinja/source-map.js';
 import { outline } from '../../src/lineage/jinja/template.js';
 import { accounts, lintModels } from '../lint/project.js';
@@ -28,6 +28,41 @@ test('masking any text keeps its length, and leaves what is not Jinja where it w
       if (!/\{[{%#]/.test(template)) expect(sql).toBe(template);
     }),
     { seed: 3, numRuns: 3000 },
+  );
+});
+
+test('masking leaves the words that Jinja renders, and one path or another shows each word', () => {
+  const { parts } = fc.letrec((tie) => ({
+    parts: fc.array(tie('part'), { minLength: 1, maxLength: 3 }).map((items) => items.join('')),
+    part: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(
+        ' text@ ',
+        ' {{ f("}} hid@", {"a": {"b": 1}}) }} ',
+        " {# hid@ ' #} ",
+        " {% set s = '%} hid@' %} ",
+        ' {%- set s -%} hid@ {%- endset -%} ',
+        ' {% raw %} text@ {{ text@ {% endraw %} ',
+      ),
+      fc.tuple(tie('parts'), tie('parts')).map(([a, b]) => `{% if true %}${a}{%- else %}${b}{% endif -%}`),
+      tie('parts').map((body) => `{% for n in [1] %}${body}{% endfor %}`),
+    ),
+  }));
+  const jinja = new Environment();
+  jinja.addGlobal('f', () => '');
+  const words = (text) => text.match(/(text|hid)\d+/g) ?? [];
+  fc.assert(
+    fc.property(parts, (pattern) => {
+      let count = 100;
+      const template = pattern.replaceAll('@', () => String(count++));
+      expect(words(masked(template))).toEqual(words(jinja.renderStr(template, {})));
+      const tree = outline(template);
+      const shown = textsIn(tree).flatMap((text) =>
+        words(mask(template, choosePath(tree, 0, text), grammar)),
+      );
+      expect(new Set(shown)).toEqual(new Set(template.match(/text\d+/g)));
+    }),
+    { seed: 7, numRuns: 200 },
   );
 });
 

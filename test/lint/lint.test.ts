@@ -39,6 +39,40 @@ test.each([
   expect(brief(await lintModels({ a: sql }, { adapter }))).toEqual(found);
 });
 
+test.each([
+  ['duckdb', 'else', "if(plan = 'pro', 'a', 'b')"],
+  ['duckdb', 'else', "if('pro' = plan or plan = 'free', 'a', 'b')"],
+  ['duckdb', 'else', "if(plan = 'pro', 10, if(plan = 'free', 20, 30))"],
+  ['duckdb', 'else', "case when plan in ['pro'] then 'a' else 'b' end"],
+  ['duckdb', 'else', "case coalesce(plan, '') when 'pro' then 'a' else 'b' end"],
+  ['postgres', 'else', "case when plan = any(array['pro']::text[]) then 'a' else 'b' end"],
+  ['postgres', 'else', "case when nullif(plan, '') <> all('{pro,free}') then 'a' else 'b' end"],
+  ['bigquery', 'else', "if(plan in unnest(['pro']), 'a', 'b')"],
+  ['snowflake', 'else', "iff(equal_null(plan, 'pro'), 'a', 'b')"],
+  ['duckdb', 'coalesce', "coalesce /* why */ (trim(both ' ' from plan), 'free')"],
+  ['duckdb', 'coalesce', "coalesce(coalesce(plan, other), 'free')"],
+  ['duckdb', 'coalesce', "case when plan is null then 'free' else lower(a.plan) end"],
+  ['duckdb', 'coalesce', "case when plan is null or plan = '' then 'free' else plan end"],
+  ['duckdb', 'coalesce', "coalesce({{ adapter.quote('plan') }}, 'free')"],
+  ['duckdb', 'coalesce', "coalesce(plan, {% if a %} null {% else %} 'free' {% endif %})"],
+  [
+    'duckdb',
+    'coalesce',
+    "{% if a %} 1 {% else %}{% if b %} coalesce(plan, 'free') {% else %} 2 {% endif %}{% endif %}",
+  ],
+  ['snowflake', 'coalesce', "decode(plan, null, 'free', to_varchar(plan))"],
+  ['spark', 'coalesce', "nvl(string(plan), 'free'), xs[0]._id, if(from = to, 1, 0)"],
+  ['sqlserver', 'coalesce', "isnull(convert(varchar(9), [plan]), 'free')"],
+  ['duckdb', '', "if(plan = 'pro' and id > 1, 'a', 'b')"],
+  ['duckdb', '', "if(plan = 'pro', 1, if(plan = 'free', 1, 0))"],
+  ['postgres', '', "coalesce(plan, 'x') = any(plans), coalesce(plan, 'x') similar to 'p%'"],
+  ['sqlserver', '', "isnull([plan], 'free') + '|' + name"],
+])('%s, %s: %s', async (adapter, rule, item) => {
+  const result = await lintModels({ a: `select ${item} from ${accounts} as a` }, { adapter });
+  expect(result.coverage.unanalysed).toEqual([]);
+  expect(brief(result)).toEqual(rule ? [`models/a.sql:1 error categorical-${rule}`] : []);
+});
+
 test('DECODE and IFF are a CASE', async () => {
   const sql = `select decode(plan, 'free', 0, 'pro', 5, 9),\niff(plan = 'pro', 'a', 'b') from ${accounts}`;
   expect(brief(await lintModels({ a: sql }, { adapter: 'snowflake' }))).toEqual(
@@ -187,7 +221,7 @@ test('node-sql-parser counts as many ELSE and COALESCE sites', async () => {
       fc.tuple(tie('expr'), tie('expr')).map(([a, b]) => `coalesce(${a}, ${b})`),
       fc
         .tuple(tie('expr'), tie('expr'), tie('expr'))
-        .map(([a, b, c]) => `case when abs(${a}) = 1 then ${b} else ${c} end`),
+        .map(([a, b, c]) => `case when abs(${a}) = p + q then ${b} else ${c} end`),
       fc.tuple(tie('expr'), tie('expr')).map(([a, b]) => `case abs(${a}) when 1 then ${b} when 2 then 3 end`),
       tie('expr').map((a) => `(select max(${a}) from u)`),
       tie('expr').map((a) => `cast(lower(${a}) as text)`),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseYamlFile } from '../../contract/yaml-file.js';
 import { shownPath, type Workspace } from '../../dbt/project.js';
-import { settingsFile } from '../../dbt/settings.js';
+import { settingsFile, settingsFileIn } from '../../dbt/settings.js';
 import { packageFile, readText, writeText } from '../../diagnostics/files.js';
 import { InputError, type Location, type Problem } from '../../diagnostics/problem.js';
 import { counted, suggestion } from '../../diagnostics/words.js';
@@ -71,7 +71,8 @@ const unknownRule = (id: string, at?: Location): Problem => ({
 function checkRuleSettings({ dir, settings }: Workspace): void {
   const unknown = Object.keys(settings.lint.rules).filter((id) => !ruleIds.includes(id));
   if (unknown.length === 0) return;
-  const { locate } = parseYamlFile(settingsFile, readText(join(dir, settingsFile)));
+  const file = settingsFileIn(dir) ?? settingsFile;
+  const { locate } = parseYamlFile(file, readText(join(dir, file)));
   throw new InputError(unknown.map((id) => unknownRule(id, locate(['lint', 'rules', id]))));
 }
 

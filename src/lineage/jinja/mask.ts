@@ -3,7 +3,7 @@ import type { RelationName } from '../../contract/relation-name.js';
 import type { Grammar } from '../../dialects/grammars.js';
 import { codeTokens, depthChange, overwrite, type Token } from '../tokens.js';
 import { placeholder } from './placeholder.js';
-import { type Branch, type Output, type Part, refsIn, type Span } from './template.js';
+import { type Branch, type Output, type Part, quotedName, refsIn, type Span } from './template.js';
 
 /** One way through a template: one branch of each `if`, and one pass of each loop. */
 export interface Path {
@@ -25,20 +25,36 @@ const standIns = {
   branch: `when ${placeholder} then ${placeholder}`,
 };
 
-/** The `choice`th branch of every `if`, or its last. An `if` with no `else` is left out after the first. */
-export function choosePath(parts: readonly Part[], choice: number): Path {
+/**
+ * The `choice`th branch of every `if`, or its last. An `if` with no `else` is left out after the first.
+ * A branch that holds the text `through` is taken in any case.
+ */
+export function choosePath(parts: readonly Part[], choice: number, through?: Span): Path {
   const texts: Span[] = [];
   const outputs: Output[] = [];
   const visit = (part: Part): void => {
     if (part.kind === 'text') texts.push(part);
     else if (part.kind === 'output') {
       if (!isSeparator(part.code)) outputs.push(part);
-    } else
-      (part.kind === 'for' ? part.branches[0] : chooseBranch(part.branches, choice))?.parts.forEach(visit);
+    } else {
+      const forced = through && part.branches.find((branch) => textsIn(branch.parts).includes(through));
+      const usual = part.kind === 'for' ? part.branches[0] : chooseBranch(part.branches, choice);
+      (forced ?? usual)?.parts.forEach(visit);
+    }
   };
   parts.forEach(visit);
   return { texts, outputs };
 }
+
+/** The texts of every branch. */
+export const textsIn = (parts: readonly Part[]): Span[] =>
+  parts.flatMap((part) =>
+    'branches' in part
+      ? part.branches.flatMap((branch) => textsIn(branch.parts))
+      : part.kind === 'text'
+        ? [part]
+        : [],
+  );
 
 /** A loop's only pass is its first and its last, so what goes between passes is left out. */
 const betweenPasses = /\bnot\s+loop\.(last|first)\b|\bloop\.(rev)?index0?\s*(>|<|!=)/;
@@ -57,7 +73,7 @@ export const mask = (template: string, path: Path, grammar: Grammar): string =>
 export function* otherStandIns(sql: string, { outputs }: Path, offset: number): Generator<string> {
   const last = outputs.findLastIndex(({ start }) => start <= offset);
   for (const output of [outputs[last], outputs[last - 1], outputs[last + 1]]) {
-    if (!output || isRef(output.code)) continue;
+    if (!output || knownName(output.code)) continue;
     for (const standIn of Object.values(standIns)) {
       const other = overwrite(sql, output.start, output.end, fit(standIn, output.end - output.start));
       if (other !== sql) yield other;
@@ -72,10 +88,7 @@ function fill(template: string, { texts, outputs }: Path, choices: readonly stri
     ...outputs.map(({ start, end, code }, index) => ({
       start,
       end,
-      // A relation's name comes in quotes, so `join{{ ref('a') }}b` is three words.
-      text: isRef(code)
-        ? ` ${placeholder} `.padEnd(end - start)
-        : fit(choices[index] ?? placeholder, end - start),
+      text: knownName(code)?.padEnd(end - start) ?? fit(choices[index] ?? placeholder, end - start),
     })),
   ].sort((a, b) => a.start - b.start);
   let sql = '';
@@ -83,7 +96,11 @@ function fill(template: string, { texts, outputs }: Path, choices: readonly stri
   return sql.padEnd(template.length);
 }
 
-const isRef = (code: string): boolean => /^(ref|source)\s*\(/.test(code);
+/** What stands for a tag that is sure to yield a name. That comes in quotes, so `join{{ ref('a') }}b` is three words. */
+function knownName(code: string): string | undefined {
+  const name = /^(ref|source)\s*\(/.test(code) ? placeholder : quotedName(code);
+  return name && ` ${name} `;
+}
 
 /** A name fills its tag, so that `id_{{ x }}_total` stays one word. */
 function fit(standIn: string, length: number): string {

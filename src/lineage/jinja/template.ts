@@ -117,6 +117,11 @@ export const refsIn = (code: string): RelationName[] =>
     ([text]) => parseRelationName(text.replace(/,\s*\)$/, ')')) ?? [],
   );
 
+/** The name in `adapter.quote('name')`. */
+export const quotedName = (code: string): string | undefined =>
+  /^adapter\.quote\(\s*['"](\w+)['"]\s*\)$/.exec(code)?.[1];
+
 /** Whether a tag only names a relation or a variable, or spells out a value: no SQL can hide in it. */
 export const isPlainOutput = ({ code }: Output): boolean =>
+  quotedName(code) !== undefined ||
   /^(?:(?:ref|source|var|env_var)\s*\(|['"]|[\w.[\]'"]+\s*(?:$|\|))/.test(code);

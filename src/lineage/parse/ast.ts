@@ -13,6 +13,7 @@ interface Spanned {
 }
 export interface Ident extends Spanned {
   readonly value: string;
+  readonly quote_style?: Maybe<string>;
 }
 export type ObjectName = readonly { readonly Identifier?: Ident }[];
 
@@ -26,6 +27,10 @@ export interface AstExpr {
   readonly BinaryOp?: { readonly left: AstExpr; readonly op: unknown; readonly right: AstExpr };
   readonly UnaryOp?: { readonly op: unknown; readonly expr: AstExpr };
   readonly Cast?: { readonly kind: string; readonly expr: AstExpr; readonly data_type: unknown };
+  readonly Convert?: { readonly is_try: boolean; readonly expr: AstExpr; readonly data_type: unknown };
+  readonly Trim?: { readonly expr: AstExpr };
+  readonly AnyOp?: { readonly compare_op: unknown };
+  readonly AllOp?: { readonly compare_op: unknown };
   readonly Case?: AstCase;
   readonly Function?: AstFunction;
   readonly Lambda?: { readonly params: unknown; readonly body: AstExpr };
@@ -37,6 +42,15 @@ export interface AstExpr {
 
 export type AstValue = 'Null' | Readonly<Record<string, unknown>>;
 
+export interface AstArgument {
+  readonly Named?: {
+    readonly name: Ident;
+    readonly arg: { readonly Expr?: AstExpr };
+    readonly operator: string;
+  };
+  readonly ExprNamed?: { readonly name: AstExpr; readonly arg: unknown; readonly operator: string };
+}
+
 export interface AstCase {
   readonly case_token: Spanned;
   readonly operand: Maybe<AstExpr>;
@@ -46,7 +60,8 @@ export interface AstCase {
 
 export interface AstFunction {
   readonly name: ObjectName;
-  readonly args: { readonly List?: { readonly args: unknown; readonly clauses: unknown } };
+  readonly args: { readonly List?: { readonly args: readonly AstArgument[]; readonly clauses: unknown } };
+  readonly parameters: unknown;
   readonly filter: unknown;
   readonly over: unknown;
   readonly within_group: unknown;
@@ -59,6 +74,7 @@ export interface AstQuery {
   }>;
   readonly body: AstBody;
   readonly order_by: unknown;
+  readonly limit_clause: unknown;
   readonly pipe_operators: readonly unknown[];
 }
 
@@ -92,6 +108,10 @@ export interface AstSelect {
   readonly qualify: unknown;
   readonly connect_by: unknown;
   readonly named_window: unknown;
+  readonly prewhere: unknown;
+  readonly sort_by: unknown;
+  readonly cluster_by: unknown;
+  readonly distribute_by: unknown;
 }
 
 export interface AstItem {

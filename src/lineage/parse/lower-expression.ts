@@ -2,9 +2,10 @@
 import type { RelationName } from '../../contract/relation-name.js';
 import { isPlaceholder } from '../jinja/placeholder.js';
 import { call, type Column, columnsIn, type Expr, type Query } from '../syntax.js';
+import { restoredArgument } from './arguments.js';
 import type { AstCase, AstExpr, AstFunction, AstQuery, AstValue, Ident, Point } from './ast.js';
 import { identsIn, isObject, variant } from './ast.js';
-import { caseOrCoalesce, namedFunction } from './spellings.js';
+import { caseOrCoalesce, membership, namedFunction } from './spellings.js';
 
 export interface Lowering {
   readonly sql: string;
@@ -64,6 +65,13 @@ export function lowerExpr(ast: AstExpr, context: Lowering): Expr {
   if (ast.BinaryOp) return lowerChain(ast.BinaryOp, context);
   if (ast.Nested) return lowerExpr(ast.Nested, context);
   if (ast.Cast) return lowerCast(ast.Cast, context);
+  if (ast.Convert)
+    return lowerCast({ ...ast.Convert, kind: ast.Convert.is_try ? 'TryCast' : 'Cast' }, context);
+  // In `trim(both 'x' from a)` the value comes last.
+  if (ast.Trim) return call('trim', ...expressionsIn([ast.Trim.expr, { ...ast.Trim, expr: null }], context));
+  if (ast.AnyOp?.compare_op === 'Eq') return membership(expressionsIn(ast.AnyOp, context), 'any op');
+  if (ast.AllOp?.compare_op === 'NotEq')
+    return call('not', membership(expressionsIn(ast.AllOp, context), 'any op'));
   if (ast.Case) return lowerCase(ast.Case, context);
   if (ast.UnaryOp) return lowerUnary(ast.UnaryOp, context);
   if (ast.TypedString) return literal(ast.TypedString.value.value);
@@ -73,11 +81,9 @@ export function lowerExpr(ast: AstExpr, context: Lowering): Expr {
   const [kind, content] = variant(ast);
   if (kind === 'Subquery') return { kind: 'subquery', query: context.query(content as AstQuery) };
   const name = operatorName(kind);
-  const positive: Expr = {
-    kind: 'call',
-    name: name.replace('is not', 'is'),
-    args: expressionsIn(content, context),
-  };
+  const args = expressionsIn(content, context);
+  const positive: Expr =
+    kind === 'In' ? membership(args, name) : { kind: 'call', name: name.replace('is not', 'is'), args };
   const negated = name.startsWith('is not') || (isObject(content) && content.negated === true);
   return negated ? call('not', positive) : positive;
 }
@@ -153,7 +159,9 @@ function lowerCast(ast: NonNullable<AstExpr['Cast']>, context: Lowering): Expr {
   // The tree has no position for the keyword, so look back from the first thing inside.
   const inside = columnsIn(operand)[0]?.at ?? 0;
   const from = Math.max(0, inside - 500);
-  const keywords = lenient ? [...context.sql.slice(from, inside).matchAll(/\b(try|safe)_cast\b/gi)] : [];
+  const keywords = lenient
+    ? [...context.sql.slice(from, inside).matchAll(/\b(try|safe)_(cast|convert)\b/gi)]
+    : [];
   const at = from + (keywords.at(-1)?.index ?? inside - from);
   const size = kind === 'Custom' || !detail ? undefined : JSON.stringify(detail).match(/\d+/g)?.map(Number);
   return { kind: 'cast', at, lenient, type, size, args: [operand] };
@@ -174,11 +182,16 @@ function lowerCase(ast: AstCase, context: Lowering): Expr {
 
 function lowerFunction(ast: AstFunction, context: Lowering): Expr {
   const ident = ast.name.at(-1)?.Identifier;
-  const args = expressionsIn(ast.args.List?.args ?? ast.args, context);
+  const args = expressionsIn(ast.args.List?.args.map(restoredArgument) ?? ast.args, context);
   const filter = expressionsIn(ast.filter, context);
-  const modifiers = expressionsIn([ast.args.List?.clauses, ast.over, ast.within_group], context, [...filter]);
+  const modifiers = expressionsIn(
+    [ast.parameters, ast.args.List?.clauses, ast.over, ast.within_group],
+    context,
+    [...filter],
+  );
   const name = ident ? nameOf(ident) : '';
-  if (modifiers.length > 0 || !ident) return { kind: 'call', name, args, filter: filter[0], modifiers };
+  if (modifiers.length > 0 || !ident)
+    return { kind: 'call', name, args, isFiltered: filter.length > 0, modifiers };
   return namedFunction(name, args, context.offset(ident.span.start));
 }
 

@@ -1,6 +1,15 @@
 // The parser's queries, reduced to those of syntax.ts.
 import { isPlaceholder } from '../jinja/placeholder.js';
-import { call, type Clause, type Expr, type From, type Item, type Query, type Select } from '../syntax.js';
+import {
+  call,
+  type Clause,
+  columnsIn,
+  type Expr,
+  type From,
+  type Item,
+  type Query,
+  type Select,
+} from '../syntax.js';
 import type { Star, Table } from '../syntax.js';
 import type { AstBody, AstItem, AstJoined, AstQuery, AstSelect, AstStar, AstTable } from './ast.js';
 import { identsIn, isObject, variant } from './ast.js';
@@ -11,7 +20,7 @@ export class Unsupported extends Error {}
 
 export function lowerQuery(ast: AstQuery, context: Lowering): Query {
   if (ast.pipe_operators.length > 0) throw new Unsupported('pipe syntax');
-  const body = lowerBody(ast.body, context, ast.order_by);
+  const body = lowerOrdered(ast, context);
   if (!ast.with) return body;
   const ctes = ast.with.cte_tables.map(({ alias, query }) => ({
     name: nameOf(alias.name),
@@ -21,8 +30,23 @@ export function lowerQuery(ast: AstQuery, context: Lowering): Query {
   return { kind: 'with', recursive: ast.with.recursive, ctes, body };
 }
 
-function lowerBody(ast: AstBody, context: Lowering, orderBy?: unknown): Query {
-  if (ast.Select) return lowerSelect(ast.Select, context, orderBy);
+/** The body, with its ORDER BY and LIMIT. After a union they belong to a `select *` around it. */
+function lowerOrdered({ body, order_by, limit_clause }: AstQuery, context: Lowering): Query {
+  if (body.Select) return lowerSelect(body.Select, context, [order_by, limit_clause]);
+  const query = lowerBody(body, context);
+  const keys = expressionsIn(order_by, context);
+  const [first] = keys.flatMap(columnsIn);
+  if (!first) return query;
+  return {
+    kind: 'select',
+    items: [{ kind: 'star', at: first.at, qualifier: [], except: [], replace: [], rename: [] }],
+    from: [{ table: { kind: 'query', query }, columns: [], join: 'inner' }],
+    later: keys.map((expr) => ({ clause: 'order', expr })),
+  };
+}
+
+function lowerBody(ast: AstBody, context: Lowering): Query {
+  if (ast.Select) return lowerSelect(ast.Select, context);
   if (ast.Query) return lowerQuery(ast.Query, context);
   if (ast.SetOperation) return lowerUnion(ast, context);
   if (!ast.Values) throw new Unsupported(`${variant(ast)[0].toUpperCase()} inside a query`);
@@ -48,7 +72,7 @@ function lowerUnion(ast: AstBody, context: Lowering): Query {
   return { kind: 'union', byName, merges, arms: [lowerBody(rest, context), ...arms.reverse()], filters };
 }
 
-function lowerSelect(ast: AstSelect, context: Lowering, orderBy: unknown): Select {
+function lowerSelect(ast: AstSelect, context: Lowering, orderBy?: unknown): Select {
   const later = (clause: Clause, ...parts: unknown[]) =>
     expressionsIn(parts, context).map((expr) => ({ clause, expr }));
   const views = ast.lateral_views.map((view): From => ({
@@ -68,8 +92,8 @@ function lowerSelect(ast: AstSelect, context: Lowering, orderBy: unknown): Selec
     where: ast.selection ? lowerExpr(ast.selection, context) : undefined,
     later: [
       ...later('group', ast.group_by, ast.distinct),
-      ...later('filter', ast.having, ast.qualify, ast.connect_by),
-      ...later('order', ast.named_window, orderBy),
+      ...later('filter', ast.prewhere, ast.having, ast.qualify, ast.connect_by),
+      ...later('order', ast.named_window, ast.sort_by, ast.cluster_by, ast.distribute_by, orderBy),
     ],
   };
 }
@@ -182,7 +206,7 @@ function lowerTable(kind: string, fields: AstTable[string], context: Lowering): 
   if (kind !== 'Table' || fields.args) return { kind: 'function', args: expressionsIn(fields, context) };
   const idents = identsIn(fields.name);
   const path = idents.map(nameOf);
-  if (!path.some(isPlaceholder)) return { kind: 'named', path };
+  if (!path.some(isPlaceholder)) return { kind: 'named', path, at: column(idents, context).at };
   return { kind: 'refs', refs: idents.length === 1 ? context.refsAt(column(idents, context).at) : [] };
 }
 

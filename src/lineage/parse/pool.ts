@@ -90,7 +90,8 @@ function ask(batch: readonly (readonly [unknown, ParseJob])[]): Promise<Reply[]>
       else idle.push(worker);
       resolve(fatal ? [...replies, fatal] : replies);
     };
-    const onReply = (reply: Reply) => {
+    const onReply = (json: string) => {
+      const reply = JSON.parse(json) as Reply;
       spent = 0;
       if (reply === 'trapped') finish(reply);
       else if (replies.push(reply) === jobs.length) finish();

@@ -1,5 +1,5 @@
 // Parses one model's text: compiled SQL as it is, a template once its Jinja is masked.
-import { choosePath, mask, otherStandIns, type Path, relationsOf } from '../jinja/mask.js';
+import { choosePath, mask, otherStandIns, type Path, relationsOf, textsIn } from '../jinja/mask.js';
 import { outline, type Span } from '../jinja/template.js';
 import type { Query } from '../syntax.js';
 import { nesting } from '../tokens.js';
@@ -22,6 +22,7 @@ interface Reading {
 export type Parsed = { readonly readings: readonly [Reading, ...Reading[]] } | Failure;
 
 const maxBranches = 8;
+const maxPaths = 100;
 /** How often one text may be repaired. */
 const maxRetries = 100;
 
@@ -31,30 +32,41 @@ export function readModel(job: ParseJob): Parsed {
   return 'query' in result ? { readings: [result] } : result;
 }
 
+/** A branch that is only a literal may be the default of a site around it. */
+const loneLiteral = /^[\s,]*('[^']*'|-?[\d.]+)[\s,)]*$/;
+
 function readTemplate(job: ParseJob): Parsed {
   const parts = outline(job.text);
+  const textOf = ({ start, end }: Span) => job.text.slice(start, end);
   const readings: Reading[] = [];
-  const read = new Set<Span>();
+  const unread = new Set(textsIn(parts));
   const failures = new Map<Path, Failure>();
   const tried = new Set<string>();
-  const showsMore = ({ texts }: Path) =>
-    texts.some((span) => !read.has(span) && mayHoldSite(job.text.slice(span.start, span.end)));
-  for (let choice = 0; choice < maxBranches; choice++) {
-    const path = choosePath(parts, choice);
+  const attempt = (path: Path) => {
     const key = [...path.texts, ...path.outputs].map(({ start }) => start).join();
-    if (tried.has(key)) break;
+    if (tried.has(key) || tried.size === maxPaths) return;
     tried.add(key);
-    if (readings.length > 0 && !showsMore(path)) continue;
     const result = readPath(job, path);
     if ('query' in result) {
       readings.push(result);
-      for (const span of path.texts) read.add(span);
+      for (const span of path.texts) unread.delete(span);
     } else failures.set(path, result);
+  };
+  const hasSite = (span: Span) => unread.has(span) && mayHoldSite(textOf(span));
+  // Conditions often go together, so the same branch of each is the likeliest to make sense.
+  for (let choice = 0; choice < maxBranches; choice++) {
+    const path = choosePath(parts, choice);
+    if (readings.length === 0 || path.texts.some(hasSite)) attempt(path);
   }
+  for (const span of unread)
+    if (hasSite(span) || loneLiteral.test(textOf(span))) attempt(choosePath(parts, 0, span));
+
   const [first, ...more] = readings;
+  const missed = [...unread].find(hasSite);
+  if (first && !missed) return { readings: [first, ...more] };
   // A branch that did not parse must not pass for clean.
-  const failure = [...failures].find(([path]) => !first || showsMore(path))?.[1];
-  return failure ?? (first ? { readings: [first, ...more] } : { reason: 'it is empty' });
+  const failure = [...failures].find(([{ texts }]) => !missed || texts.includes(missed))?.[1];
+  return failure ?? { reason: `there are over ${maxPaths} ways through its Jinja` };
 }
 
 /** Where the parser stops, this respells the SQL, then tries other stand-ins for the tags there, then skips. */

@@ -27,6 +27,11 @@ const near: readonly Respelling[] = [
 const anywhere: readonly Respelling[] = [
   // Two strings side by side are one.
   [/('[^'\n\\]*)'\s+(?:--[^\n]*\s+)*'([^'\n\\]*')/y, '$1$2'],
+  // DuckDB's list after IN.
+  [/\bin\s*\[([^[\]]*)\]/iy, 'in($1)'],
+  // Spark's `a[0]._id`, and its columns named `from`.
+  [/(?<=[\])])\._/y, '.u'],
+  [/\bfrom(?=\s*[=,])/iy, placeholder],
   // BigQuery's type before an array.
   [/\barray\s*<\s*struct\s*<[^;'"[\]]*?>\s*>(?=\s*\[)/iy, ''],
 ];

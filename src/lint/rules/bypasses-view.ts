@@ -1,11 +1,10 @@
 import { isEraDependent } from '../../contract/cells.js';
 import { modelNames } from '../../contract/names.js';
-import { descendants } from '../../dbt/manifest.js';
 import { listed } from '../../diagnostics/words.js';
 import type { RawColumn } from '../../lineage/contracted.js';
 import { carriedFrom, type Field } from '../../lineage/field.js';
 import { isColumn } from '../../lineage/uses.js';
-import type { Linted, Report, Rule } from '../rule.js';
+import type { Report, Rule } from '../rule.js';
 
 export const bypassesView: Rule = {
   id: 'bypasses-view',
@@ -18,11 +17,12 @@ export const bypassesView: Rule = {
     'A `*` that hands such columns on to the output of the model.',
   ],
   quiet: ['Columns that every era records alike.', 'A model that the reconciled model is itself built from.'],
-  *check(linted) {
-    const { node, cell, places, stars, output, evidence } = linted;
+  *check({ node, cell, places, stars, output, evidence }) {
     for (const parent of cell ? [] : evidence.lineage.parents(node)) {
-      const raw = evidence.lineage.raw.get(parent)?.filter(({ column }) => isEraDependent(column)) ?? [];
-      if (raw.length === 0 || feedsView(linted)) continue;
+      // A model that the view is built from, such as its metadata table, cannot read it without a cycle.
+      const raw = (evidence.lineage.raw.get(parent) ?? []).filter(
+        ({ grid, column }) => isEraDependent(column) && !evidence.feeders(grid).has(node),
+      );
       const starred: RawColumn[] = [];
       for (const one of raw) {
         const stored = evidence.lineage.relation(parent).find(one.name)?.field;
@@ -45,14 +45,6 @@ const isUnnamed = (field: Field | undefined, stored: Field | undefined): boolean
     (field.kind !== 'computed' &&
       field.kind !== 'stored' &&
       carriedFrom(field).some((input) => isUnnamed(input, stored))));
-
-/** Such a model, which may compute the metadata table, cannot read the view without a cycle. */
-function feedsView({ node, evidence: { lineage } }: Linted): boolean {
-  const views = descendants(lineage.manifest, node.id).flatMap((child) => lineage.generated.get(child) ?? []);
-  return lineage
-    .parents(node)
-    .some((parent) => lineage.raw.get(parent)?.some(({ grid }) => views.some((view) => view.grid === grid)));
-}
 
 function report(at: number, columns: readonly RawColumn[], subject: string): Report {
   const unique = (names: string[]) => listed([...new Set(names)]);

@@ -33,12 +33,12 @@ export const categoricalCoalesce: Rule = {
   },
 };
 
-const comparisons = new Set(['=', '<>', '<', '<=', '>', '>=', 'in', 'like', 'between', 'is distinct from']);
+const comparison = /^([=<>]+|in|(any|all) op|(r )?like|similar to|between|is distinct from)$/;
 
 function isQuiet({ place, field, facts, fallback }: CoalesceSite): boolean {
   const outer = outside(place)?.expr;
   const isCompared =
-    (outer?.kind === 'call' && comparisons.has(outer.name)) ||
+    (outer?.kind === 'call' && comparison.test(outer.name)) ||
     (outer?.kind === 'case' && outer.operand !== undefined && fieldsIn(outer.operand).includes(field));
   // A filter on `__state` or `era` shows that the author has thought about the nulls.
   const gapsLeftOut = facts.contracted.some(({ column }) => unrecordedEras(column).length > 0);
