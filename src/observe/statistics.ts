@@ -55,7 +55,7 @@ export const within = <T>(items: readonly T[], { start, end }: Run): T[] =>
   items.slice(Math.max(0, start), Math.max(0, end));
 
 export const pick = <T>(items: readonly T[], positions: readonly number[]): T[] =>
-  positions.flatMap((position) => items[position] ?? []);
+  positions.map((position) => items[position]).filter((item) => item !== undefined);
 
 export const chunked = <T>(items: readonly T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>

@@ -121,7 +121,7 @@ onEachEngine('drift', (engine) => {
     });
 
     test('JSON and array columns can be new', async () => {
-      const change = add('doc json') + add('tags text[]') + set(`doc = '{"a": 1}', tags = array['a']`);
+      const change = add('doc json') + add('tags text[1]') + set(`doc = '{"a": 1}', tags = array['a']`);
       await accepted(byStarts, change, [
         'new_era 2020-02-10',
         'new_column doc 2020-02-10',

@@ -375,6 +375,12 @@ onEachEngine('init', (engine) => {
       expect(contract.columns.sex.values).toBeUndefined();
     });
 
+    test('an array of fixed size can begin with an era', async () => {
+      const embedding = `cast(${when('d >= 5', 'array[i, d]')} as integer[2])`;
+      const draft = await draftOf({ embedding }, { days: 10 });
+      expect([draft.contract.columns.embedding.since, await draft.filled('embedding')]).toEqual(['2', 500]);
+    });
+
     test('the bounds pass history and catch what is new', async () => {
       const draft = await draftOf(
         { a: when(`${dice(1)} < 700`, oneOf(2, 'x', 'y')), b: oneOf(3, 'x', 'y') },

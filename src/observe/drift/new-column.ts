@@ -1,4 +1,5 @@
 import { typeText } from '../../contract/column-type.js';
+import { declaredType } from '../declared-type.js';
 import { outputNamer, plainName, spelled } from '../names.js';
 import { pick, pooled } from '../statistics.js';
 import { quoted } from '../wording.js';
@@ -13,6 +14,7 @@ export function newColumn(
 ): Finding {
   const slices = [...raw.tallies.keys()].filter((at) => at >= slice && raw.tallies[at]?.hits);
   const { name: physical, quote } = spelled(dialect, raw.name);
+  const type = declaredType(raw);
   const opensEra = history.inEra(era.id)[0] === slice;
   const add: EditStep = (contract, { columns }) => {
     const taken = columns.map((column) => column.name);
@@ -21,7 +23,7 @@ export function newColumn(
     const name = outputNamer(grid.partition.column, [...taken, wanted])(wanted);
     const since = grid.eras.find(({ id }) => history.inEra(id).some((at) => slices.includes(at)));
     const keys = {
-      type: raw.type.kind === 'other' ? undefined : typeText(raw.type),
+      type: type && typeText(type),
       column: name === physical ? undefined : physical,
       quote,
       ...(since !== grid.eras[0] && { since: since?.id, backfilled }),

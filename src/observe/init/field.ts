@@ -1,5 +1,6 @@
 // An output column of the draft: the physical columns that it is read from, and what each era then holds.
 import { type ColumnType, isNumber, sameType } from '../../contract/column-type.js';
+import { declaredType, isNameable } from '../declared-type.js';
 import { mergeMixes, type Mix } from '../mixes.js';
 import { isCode } from '../names.js';
 import type { Tally } from '../profile.js';
@@ -59,11 +60,6 @@ function numberTypeOf(column: Surveyed, timeline: Timeline): ColumnType | undefi
     : undefined;
 }
 
-/** Types past what every warehouse holds, such as numeric(50,0), have no name in a contract. */
-export const isNameable = (type: ColumnType): boolean =>
-  type.kind !== 'other' &&
-  (type.kind !== 'numeric' || (type.precision <= 38 && type.scale <= type.precision));
-
 function typeOf(
   members: readonly Surveyed[],
   main: Surveyed,
@@ -71,7 +67,7 @@ function typeOf(
 ): Pick<Field, 'type' | 'parses'> {
   const texts = members.filter(({ family }) => family === 'text');
   if (texts.length === 0 && members.every(({ type }) => sameType(type, main.type))) {
-    return { type: isNameable(main.type) ? main.type : undefined, parses: false };
+    return { type: declaredType(main), parses: false };
   }
   const types = members.flatMap((member) => numberTypeOf(member, timeline) ?? []);
   if (types.length === members.length && !(texts.length > 0 && isCode(main.name))) {

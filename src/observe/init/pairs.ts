@@ -40,11 +40,17 @@ function looksEqual(a: Tally | undefined, b: Tally | undefined): boolean {
   return Math.abs(a.mean - b.mean) <= 0.01 * Math.abs(a.mean);
 }
 
-/** Judged on a few slices, evenly spread. Two constants are equal without being twins. */
-function mayBeTwins(older: Physical, newer: Physical, overlap: readonly number[]): boolean {
-  const sample = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap(
-    (share) => overlap[Math.floor(share * overlap.length)] ?? [],
-  );
+/** The slices of the eras that record two columns, and a few of them, evenly spread. */
+function overlapOf(older: Physical, newer: Physical, { eras }: Timeline) {
+  const overlap = eras.flatMap((era, at) => (older.recorded[at] && newer.recorded[at] ? era.slices : []));
+  const spread = [0.1, 0.3, 0.5, 0.7, 0.9].map((share) => Math.floor(share * overlap.length));
+  return { overlap, sample: pick(overlap, spread) };
+}
+
+type Overlap = ReturnType<typeof overlapOf>;
+
+/** Judged on the sample. Two constants are equal without being twins. */
+function mayBeTwins(older: Physical, newer: Physical, { overlap, sample }: Overlap): boolean {
   const equal = sample.filter((slice) => looksEqual(older.tallies[slice], newer.tallies[slice]));
   return equal.length >= 2 && varietyOf(pick(older.tallies, overlap)) > 1;
 }
@@ -61,22 +67,22 @@ function probeOf(dialect: Dialect, a: Side<Physical>, b: Side<Physical>): string
 }
 
 /** Returns a function that pairs an older column with this one, if the timing and the names or values allow. */
-function pairingWith(dialect: Dialect, newer: Physical, { eras, order }: Timeline) {
+function pairingWith(dialect: Dialect, newer: Physical, timeline: Timeline) {
+  const { order } = timeline;
   const arrived = newer.recorded.indexOf(true);
   const after = sideOf(newer, order);
   const history = order.slice(0, order.findIndex((slice) => newer.tallies[slice]?.hits) + 1).reverse();
-  const overlaps = new Map<string, number[]>();
+  // Most columns are recorded in the same eras as many others.
+  const overlaps = new Map<string, Overlap>();
 
   return (older: Physical): Pair | undefined => {
     const began = older.recorded.indexOf(true);
     const takesOver = newer.recorded.some((recorded, era) => recorded && !older.recorded[era] && era > began);
     if (began > arrived || (began === arrived && !takesOver)) return undefined;
-    const key = older.recorded.join();
-    const overlap =
-      overlaps.get(key) ??
-      eras.flatMap((era, at) => (older.recorded[at] && newer.recorded[at] ? era.slices : []));
-    overlaps.set(key, overlap);
-    const areTwins = mayBeTwins(older, newer, overlap);
+    const shared = overlaps.get(older.pattern) ?? overlapOf(older, newer, timeline);
+    overlaps.set(older.pattern, shared);
+    const { overlap } = shared;
+    const areTwins = mayBeTwins(older, newer, shared);
     if (!areTwins && (!takesOver || began === arrived)) return undefined;
 
     const names = compareNames(older.name, newer.name);

@@ -8,6 +8,8 @@ import type { Timeline } from './timeline.js';
 export interface Physical extends TableColumn, ColumnProfile, Gaps {
   /** For each era. */
   readonly recorded: readonly boolean[];
+  /** The same, as a key. */
+  readonly pattern: string;
 }
 
 export function physicalOf(column: TableColumn, profile: ColumnProfile, timeline: Timeline): Physical {
@@ -25,5 +27,5 @@ export function physicalOf(column: TableColumn, profile: ColumnProfile, timeline
     const isTelling = isTellingAbsence(rows, { rows: written.rows + rows, hits: written.hits });
     return !era.slices.every((slice) => inGap.has(slice)) && !(isTelling && habitual.length === 0);
   });
-  return { ...column, ...profile, gaps, habitual, recorded };
+  return { ...column, ...profile, gaps, habitual, recorded, pattern: recorded.join() };
 }

@@ -4,13 +4,14 @@ import type { Keys } from '../../contract/edit.js';
 import { counted, listed } from '../../diagnostics/words.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { identifier } from '../../dialects/identifier.js';
+import { isNameable } from '../declared-type.js';
 import { mergeMixes } from '../mixes.js';
 import { spelled } from '../names.js';
 import { namesAgree } from '../renames.js';
 import { spanText } from '../span.js';
 import { pick, sum } from '../statistics.js';
 import { quoted } from '../wording.js';
-import { type Field, isNameable, junkSlices, mostSpans, type Reading } from './field.js';
+import { type Field, junkSlices, mostSpans, type Reading } from './field.js';
 import type { Damage, Finding } from './finding.js';
 import type { Link } from './links.js';
 import { spansOf, type Timeline } from './timeline.js';
@@ -39,7 +40,9 @@ function sourceKeys(syntax: Syntax, { type }: Field, { sources }: Reading, outpu
   const isMixed = fallbacks.some((other) => !sameType(other.type, source.type));
   const stored = isMixed || source.family === 'text' ? ({ kind: 'text' } as const) : source.type;
   const storedText = isNameable(stored) || stored.kind === 'other' ? typeText(stored) : 'numeric';
-  const conversion = { stored: type && !sameType(stored, type) ? storedText : undefined };
+  const conversion = {
+    stored: type && type.kind !== 'other' && !sameType(stored, type) ? storedText : undefined,
+  };
   if (fallbacks.length === 0) {
     const { name, quote } = spelled(syntax, source.name);
     return { column: name === output ? undefined : name, quote, ...conversion };
