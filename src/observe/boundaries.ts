@@ -49,12 +49,16 @@ function isHalfFilled(side: readonly Count[]): boolean {
   return [side, nearest].some((counts) => shareOf(pooled(counts)) >= 0.5);
 }
 
-const mostInnerGaps = 4;
+/** Many gaps, or a few that keep time. */
+function isHabit(gaps: readonly Run[]): boolean {
+  const periods = new Set(gaps.slice(1).map(({ start }, index) => start - (gaps[index]?.start ?? 0)));
+  return gaps.length > 4 || (gaps.length > 2 && periods.size === 1);
+}
 
 export function findGaps(counts: readonly Count[]): Gaps {
   const all = tellingGaps(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
-  const usual = inner.length > mostInnerGaps ? 3 * median(inner.map(lengthOf)) : 0;
+  const usual = isHabit(inner) ? 3 * median(inner.map(lengthOf)) : 0;
   const [gaps, habitual]: [Gap[], Run[]] = [[], []];
   all.forEach((run, index) => {
     const before = counts.slice(all[index - 1]?.end ?? 0, run.start).reverse();

@@ -91,6 +91,11 @@ onEachEngine('drift', (engine) => {
       await accepted(byStarts, set('price = null', "d = '2020-02-29'"), ['outage price 2020-02-29']);
     });
 
+    test('a column that rests at weekends has no outage in a short era', async () => {
+      const contract = eventsContract('eras:\n  - id: 1\n  - {id: 2, starts: 2020-02-20}');
+      await accepted(contract, set('price = null', 'extract(isodow from d) > 5'), []);
+    });
+
     test('a rollback brings its era back', async () => {
       const contract = eventsContract('eras:\n  - id: 1\n  - {id: 2, starts: 2020-01-21}').replace(
         'user_name: {type: text, required: true}',

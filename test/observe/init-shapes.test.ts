@@ -94,6 +94,11 @@ onEachEngine('init', (engine) => {
       expect(starts).toEqual([0, 42].map(dayOf));
     });
 
+    test('three weekends are enough to show the habit', async () => {
+      const { starts } = await draftOf({ desk: when('d % 7 < 5', price) }, { days: 24 });
+      expect(starts).toEqual([dayOf(0)]);
+    });
+
     test('test rows before a launch neither hide it nor make boundaries of their own', async () => {
       const { starts, findings } = await draftOf(
         { id: 'n', a: when('d >= 80 or i = 0 and d % 9 = 4', price) },

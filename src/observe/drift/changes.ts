@@ -66,7 +66,13 @@ const reachOf = (slices: readonly number[], era: readonly number[]): Silence['re
 function silencesOf({ history }: Evidence, read: ReadColumn): Silence[] {
   const cells = recordedCells(read.column);
   const count = (slices: readonly number[]) => pooled(pick(read.present, slices));
-  const everywhere = count(cells.flatMap(({ era }) => history.inEra(era.id)));
+  const recorded = cells.flatMap(({ era }) => history.inEra(era.id));
+  const everywhere = count(recorded);
+  // A short era holds too few weekends to show the habit by itself.
+  const resting = new Set(
+    findGaps(pick(read.present, recorded)).habitual.flatMap((run) => within(recorded, run)),
+  );
+  const isUnusual = (run: readonly number[]) => run.some((slice) => !resting.has(slice));
   return cells.flatMap((cell) => {
     if (cell.nullRate?.max === '1' || cell.nullRate?.min === '1') return [];
     const era = history.inEra(cell.era.id);
@@ -74,7 +80,10 @@ function silencesOf({ history }: Evidence, read: ReadColumn): Silence[] {
     const runs =
       hits === 0 && isTellingAbsence(rows, everywhere)
         ? [era]
-        : findGaps(pick(read.present, era)).gaps.flatMap((gap) => (isSharp(gap) ? [within(era, gap)] : []));
+        : findGaps(pick(read.present, era))
+            .gaps.filter(isSharp)
+            .map((gap) => within(era, gap))
+            .filter(isUnusual);
     return runs
       .map((run) => run.filter((slice) => history.isJudged(slice, 'null_rate', read.column.name)))
       .filter((slices) => slices.length > 0)
