@@ -85,8 +85,8 @@ export default async function () {
     });
   }
   // DuckDB runs inside the process, so the resident size is the warehouse's. The heap is Node's own.
-  const small = erawise(await project(rows / 100), rows / 100);
-  figure("Node's heap, against that at a hundredth of the rows", large.heapMegabytes / small.heapMegabytes, {
+  const small = erawise(await project(100_000), 100_000);
+  figure("Node's heap, against that for 100,000 rows", large.heapMegabytes / small.heapMegabytes, {
     atMost: 1.2,
     detail: `${large.heapMegabytes.toFixed(0)} MB; with DuckDB, ${large.megabytes.toFixed(0)} MB resident`,
   });
