@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { concessions } from '../../src/cli/drift/render.js';
 import { cellKeys } from '../../src/contract/cell-keys.js';
 import { onEachEngine } from '../support/engines.js';
 import { eventsContract, eventsSql, outline, withDatabase } from './support.js';
@@ -210,6 +211,7 @@ onEachEngine('drift', (engine) => {
         'missing_column note',
       ]);
       expect(cells(drift, 'note')).toMatchObject([{ column: 'order_note' }]);
+      expect(concessions(drift)).toMatchObject([{ code: 'rename-guessed' }]);
     });
 
     test('a dropped column has no edit, and the others are still checked', async () => {
