@@ -1,7 +1,8 @@
 - id: erawise-lint
   name: erawise lint
   description: Finds ELSE and COALESCE defaults that make missing data look real. Needs a manifest from dbt parse.
-  entry: erawise lint
-  language: node
+  # The repository's own erawise. pre-commit would install a Node hook globally from git, which npm cannot build.
+  entry: npx --no -- erawise lint
+  language: system
   files: \.(sql|ya?ml)$
   require_serial: true
