@@ -62,6 +62,11 @@ test.each([
   ],
   ['snowflake', 'coalesce', "decode(plan, null, 'free', to_varchar(plan))"],
   ['spark', 'coalesce', "nvl(string(plan), 'free'), xs[0]._id, if(from = to, 1, 0)"],
+  [
+    'databricks',
+    'coalesce',
+    "nvl(plan, 'free'), (select d - interval '7 days' from u cross join v on coalesce(x, y))",
+  ],
   ['sqlserver', 'coalesce', "isnull(convert(varchar(9), [plan]), 'free')"],
   ['duckdb', '', "if(plan = 'pro' and id > 1, 'a', 'b')"],
   ['duckdb', '', "if(plan = 'pro', 1, if(plan = 'free', 1, 0))"],

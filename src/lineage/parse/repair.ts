@@ -32,6 +32,9 @@ const anywhere: readonly Respelling[] = [
   // Spark's `a[0]._id`, and its columns named `from`.
   [/(?<=[\])])\._/y, '.u'],
   [/\bfrom(?=\s*[=,])/iy, placeholder],
+  // Spark's `interval '7 days'`, and its CROSS JOIN with an ON.
+  [/\binterval\s+'[^']*[a-z]\s*'/iy, 'interval_()'],
+  [/\bcross(?=\s+join\b)/iy, ''],
   // BigQuery's type before an array.
   [/\barray\s*<\s*struct\s*<[^;'"[\]]*?>\s*>(?=\s*\[)/iy, ''],
 ];

@@ -123,8 +123,10 @@ function isSame(a: Expr, b: Expr): boolean {
 }
 
 /** A lenient cast makes nulls of its own. */
-const bare = (expr: Expr): Expr =>
-  isWrapper(expr) && expr.args[0] && !('lenient' in expr && expr.lenient) ? bare(expr.args[0]) : expr;
+function bare(expr: Expr): Expr {
+  const inner = isWrapper(expr) && !(expr.kind === 'cast' && expr.lenient) ? expr.args[0] : undefined;
+  return inner ? bare(inner) : expr;
+}
 
 const shape = (expr: Expr): string =>
   JSON.stringify(expr, (key, value: unknown) => (key === 'at' ? undefined : value));
