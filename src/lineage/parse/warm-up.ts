@@ -5,11 +5,12 @@ import { loadParser } from './parser.js';
 import { readModel } from './read-model.js';
 
 /**
- * V8's optimiser would spend more than a short run can win back, so these keep it to code that stays hot.
+ * V8's optimiser would spend more than a short run can win back, so these keep it from the WASM, which
+ * even 5,000 models do not repay, and from JavaScript that does not stay hot.
  * V8 prints an error for a flag that it does not know: `until` is the newest version known to have each.
  */
 const patience = [
-  { flag: '--wasm-tiering-budget=2000000000', until: 13 },
+  { flag: '--liftoff-only', until: 13 },
   { flag: '--ticks-before-optimization=40', until: 11 },
   { flag: '--max-bytecode-size-for-early-opt=0', until: 11 },
 ];
