@@ -1,6 +1,6 @@
 // Some columns can hold only values that the project's own SQL spells out. No producer can add one.
 import { carriedFrom, type Field, fieldOf, memo, unwrapped } from '../lineage/field.js';
-import type { Expr } from '../lineage/syntax.js';
+import { children, type Expr } from '../lineage/syntax.js';
 import { assuming, canMeet, evaluate, valueTest } from '../lineage/value-test.js';
 
 export interface ClosedSet {
@@ -47,7 +47,7 @@ export function closedSetFinder() {
     }
     const listed = conditions.flatMap(conjuncts).flatMap((condition) => {
       const test = valueTest([condition]);
-      return test?.field === field && test.patterns.length === 0
+      return test?.field === field && test.patterns.length === 0 && !hasDefault(condition)
         ? test.literals.map(({ value }) => value)
         : [];
     });
@@ -60,6 +60,9 @@ export function closedSetFinder() {
 
 const asText = (value: unknown): string | null =>
   typeof value === 'string' || typeof value === 'boolean' ? String(value) : null;
+
+/** `coalesce(x, 'a') = 'a'` lets in rows whose value is not known, so it lists nothing. */
+const hasDefault = (expr: Expr): boolean => expr.kind === 'coalesce' || children(expr).some(hasDefault);
 
 const conjuncts = (expr: Expr): Expr[] =>
   expr.kind === 'call' && expr.name === 'and' ? expr.args.flatMap(conjuncts) : [expr];

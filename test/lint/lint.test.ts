@@ -78,6 +78,14 @@ test.each([
   expect(brief(result)).toEqual(rule ? [`models/a.sql:1 error categorical-${rule}`] : []);
 });
 
+test('a filter with a default in it does not close the set of values', async () => {
+  const sql = `select case plan when 'pro' then 5 when 'free' then 7 else 6 end\nfrom ${accounts} where coalesce(plan, 'pro') = 'pro'`;
+  expect(brief(await lintModels({ a: sql }))).toEqual([
+    'models/a.sql:1 error categorical-else',
+    'models/a.sql:2 error categorical-coalesce',
+  ]);
+});
+
 test('DECODE and IFF are a CASE', async () => {
   const sql = `select decode(plan, 'free', 0, 'pro', 5, 9),\niff(plan = 'pro', 'a', 'b') from ${accounts}`;
   expect(brief(await lintModels({ a: sql }, { adapter: 'snowflake' }))).toEqual(
