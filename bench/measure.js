@@ -19,7 +19,8 @@ export function timeProgram(program, args, { cwd, exits = [0], env } = {}) {
   const start = performance.now();
   const done = spawnSync(program, args, {
     cwd,
-    env: { ...venvEnv(), ...env },
+    // Extra certificates more than double the time in which Node starts, which would blur every short run.
+    env: { ...venvEnv(), NODE_EXTRA_CA_CERTS: undefined, ...env },
     encoding: 'utf8',
     maxBuffer: 2 ** 29,
   });

@@ -5,7 +5,8 @@ import { InputError } from '../diagnostics/problem.js';
 import { renderProblem } from '../diagnostics/render-problem.js';
 import { commands } from './commands.js';
 
-const { version, description } = createRequire(import.meta.url)('#package/package.json') as Record<
+// Relative to dist, where this runs: resolving "#package" would add a twentieth to the time of --help.
+const { version, description } = createRequire(import.meta.url)('../package.json') as Record<
   'version' | 'description',
   string
 >;
