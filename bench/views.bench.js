@@ -7,6 +7,7 @@ const eraCounts = [4, 40];
 const sources = {
   'a version column': { target: 1.2, version: (eras) => ({ column: `v${eras}`, type: 'integer' }) },
   'a version column of no stated type': { version: (eras) => ({ column: `v${eras}` }) },
+  'a version column of text': { version: (eras) => ({ column: `t${eras}`, type: 'text' }) },
   'a metadata table': { target: 1.6, version: (eras) => ({ table: 'raw.versions', column: `v${eras}` }) },
   starts: { version: () => undefined },
 };
@@ -23,7 +24,8 @@ const load = (rows) => `
     case when v4 > 1 and i % 50 > 0 then 'method ' || cast(i % 5 as text) end as method,
     'status ' || cast(i % 3 as text) as status,
     cast(case when v4 <= 2 then i % 997 end as int) as amount,
-    cast(case when v4 > 2 then i % 99991 end as bigint) as cents
+    cast(case when v4 > 2 then i % 99991 end as bigint) as cents,
+    cast(v4 as text) as t4, cast(v40 as text) as t40
   from raw.versions cross join generate_series(1, ${rows / days}) as g(i)
   order by p;`;
 
