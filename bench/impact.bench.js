@@ -81,7 +81,7 @@ export default async function () {
       lintjson: () => run('lint', '--format', 'json'),
       json: impact('json'),
     },
-    3,
+    scale > 1 ? 1 : 3,
   );
   for (const format of ['text', 'json']) {
     const [own, lint] = [times[format], times[`lint${format}`]];

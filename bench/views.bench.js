@@ -105,7 +105,8 @@ export default () =>
         what,
         () => run(sql),
       ]);
-      const times = await race(Object.fromEntries(contenders), scale > 1 ? 1 : 9);
+      // Never one round: the bare scan goes first, and would alone pay for a cold cache.
+      const times = await race(Object.fromEntries(contenders), scale > 1 ? 3 : 9);
       figure(`${name}, a bare scan of ${rows / 1e6} million rows`, times.bare, { unit: 's' });
       for (const { what, target } of queries)
         figure(`${name}, ${what}`, times[what] / times.bare, { atMost: target });
