@@ -6,8 +6,8 @@ const days = 1000;
 const eraCounts = [4, 40];
 const sources = {
   'a version column': { target: 1.2, version: (eras) => ({ column: `v${eras}`, type: 'integer' }) },
-  'a version column of no stated type': { version: (eras) => ({ column: `v${eras}` }) },
-  'a version column of text': { version: (eras) => ({ column: `t${eras}`, type: 'text' }) },
+  'a version column of no stated type': { target: 1.2, version: (eras) => ({ column: `v${eras}` }) },
+  'a version column of text': { target: 1.2, version: (eras) => ({ column: `t${eras}`, type: 'text' }) },
   'a metadata table': { target: 1.6, version: (eras) => ({ table: 'raw.versions', column: `v${eras}` }) },
   starts: { version: () => undefined },
 };
