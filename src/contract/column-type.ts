@@ -59,3 +59,7 @@ export function exactDigits(type: ColumnType): { whole: number; fraction: number
   if (!isInteger(type)) return undefined;
   return { whole: String(2n ** BigInt(integerBits[type.kind] - 1)).length, fraction: 0 };
 }
+
+/** A native type with each array of fixed size made a list, since DuckDB has no CASE over the former. */
+export const withLists = (nativeType: string): string =>
+  nativeType.replaceAll(/("[^"]*"|'[^']*')|\[\d+\]/g, (_, quoted?: string) => quoted ?? '[]');

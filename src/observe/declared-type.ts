@@ -1,5 +1,5 @@
 // The type that init and drift write into a contract for a physical column.
-import type { ColumnType } from '../contract/column-type.js';
+import { type ColumnType, withLists } from '../contract/column-type.js';
 import type { TableColumn } from '../warehouse/warehouse.js';
 
 /** Types past what every warehouse holds, such as numeric(50,0), have no name in a contract. */
@@ -10,7 +10,7 @@ export const isNameable = (type: ColumnType): boolean =>
 /** Undefined where the column is best passed through as it is. */
 export function declaredType({ type, nativeType }: TableColumn): ColumnType | undefined {
   // An array of fixed size, such as an embedding, cannot be the result of a CASE, which reading by era takes.
-  const list = nativeType.replaceAll(/\[\d+\]/g, '[]');
+  const list = withLists(nativeType);
   if (list !== nativeType && type.kind === 'other' && list.endsWith('[]'))
     return { kind: 'other', name: list };
   return isNameable(type) ? type : undefined;

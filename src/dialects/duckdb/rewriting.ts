@@ -1,3 +1,4 @@
+import { withLists } from '../../contract/column-type.js';
 import { type Rewriting, standardRewriting } from '../rewriting.js';
 import { canonical, numberText } from './canonical.js';
 
@@ -8,11 +9,7 @@ export const rewriting: Rewriting = {
     // Casting a nested value to text can hide a difference, but its own equality takes a month for 30 days.
     const isNested = /^(STRUCT|MAP|UNION)\(|\]$/i.test(nativeType) && !/\bINTERVAL\b/i.test(nativeType);
     if (!isNested) return `(cast(${value} as text) collate "binary")`;
-    // There is no CASE over an array of a fixed size, so it becomes a list.
-    const asLists = nativeType.replaceAll(
-      /("[^"]*"|'[^']*')|\[\d+\]/g,
-      (_, quoted?: string) => quoted ?? '[]',
-    );
+    const asLists = withLists(nativeType);
     return asLists === nativeType ? value : `cast(${value} as ${asLists})`;
   },
   numberText,
