@@ -230,7 +230,7 @@ describe('mistakes', () => {
         expect(message + help).not.toMatch(/undefined|\[object|Invalid input/);
       }
     });
-    fc.assert(law, { seed: 3, numRuns: 300 });
+    fc.assert(law, { seed: 3, numRuns: 600 });
   });
 });
 

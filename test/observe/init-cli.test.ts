@@ -67,6 +67,17 @@ describe('init', () => {
     expect(project.read('target/manifest.json')).toBe(manifest);
   });
 
+  test('drafts the same contract through dbt', async () => {
+    const args = ['raw.orders', ...key, '--first', '2026-02-20', '--last', '2026-03-10', '--name'];
+    await init(...args, 'direct');
+    project.env = { ERAWISE_ROUTE: 'dbt' };
+    const done = await init(...args, 'indirect').finally(() => (project.env = {}));
+    expect(done.code).toBe(0);
+    expect(project.read('eras/indirect.yml').replace('name: indirect', 'name: direct')).toBe(
+      project.read('eras/direct.yml'),
+    );
+  });
+
   test.each([
     [['raw.orders', '--partition', 'partition_kye'], 'has no column "partition_kye"'],
     [['warehouse.raw.absent', ...key], 'The warehouse has no table "warehouse"."raw"."absent"'],
