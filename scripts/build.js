@@ -20,15 +20,14 @@ const bundled = [
   'zod',
 ];
 
-/** Most of zod goes unused, and costs time to load: its translations, and what only `z` as one object holds on to. */
+/**
+ * Most of zod goes unused, and costs time to load. This drops its translations. The rest drops out because
+ * the source says `import * as z`: the named export `z` is one object that holds on to everything.
+ */
 const leanZod = {
   name: 'lean-zod',
   setup(bundler) {
     bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace("import { z } from 'zod'", "import * as z from 'zod'"),
-      loader: 'ts',
-    }));
   },
 };
 

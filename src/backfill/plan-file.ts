@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, formatOne, spelling } from '../contract/scalars.js';
 import { isRecord, mapping, parseYamlAs } from '../contract/validate.js';
 import { type Project, shownPath } from '../dbt/project.js';

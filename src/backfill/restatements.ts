@@ -2,7 +2,7 @@
 // running a command again finishes what a crash left undone.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatOne, spelling } from '../contract/scalars.js';
 import { mapping, parseYamlAs } from '../contract/validate.js';
 import { descendants } from '../dbt/manifest.js';

@@ -1,7 +1,7 @@
 // What the files of backfills and periods have in common.
 import { x } from 'tinyexec';
 import { Document, isSeq, visit } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { spelling } from '../contract/scalars.js';
 import type { Project } from '../dbt/project.js';
 import { InputError } from '../diagnostics/problem.js';

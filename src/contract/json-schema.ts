@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { contractSchema } from './schema.js';
 
 /** The contract's shape for editors, derived from the types that read it. */

@@ -1,6 +1,6 @@
 // Zod types for the scalars of a YamlFile, where every one arrives as text. Each also says what an
 // editor, which reads the same YAML with its usual types, should allow.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const anyScalar = { type: ['string', 'number', 'boolean'] };
 

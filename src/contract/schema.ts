@@ -1,5 +1,5 @@
 // The shape of a contract file. The descriptions reach editors through the JSON Schema.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseColumnType } from './column-type.js';
 import { plainDecimal } from './decimal.js';
 import { checkNames, compatibilityModes } from './names.js';

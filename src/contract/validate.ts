@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, type Problem } from '../diagnostics/problem.js';
 import { suggestion } from '../diagnostics/words.js';
 import { parseYamlFile, type YamlFile, type YamlPath } from './yaml-file.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { keyword, listOf, words } from '../contract/scalars.js';
 import { mapping } from '../contract/validate.js';
 

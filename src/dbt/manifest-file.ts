@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as StreamParser from '@streamparser/json';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../contract/validate.js';
 import { readText } from '../diagnostics/files.js';
 import { InputError, messageOf } from '../diagnostics/problem.js';

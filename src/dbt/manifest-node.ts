@@ -1,5 +1,5 @@
 // The fields of a manifest's entries that erawise reads, in every spelling from v4 to v12.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const nodeKinds = ['model', 'seed', 'snapshot', 'source', 'test'] as const;
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { yamlLimits } from '../contract/yaml-file.js';
 import { pastedHelp } from '../contract/yaml-slips.js';
 import { readText } from '../diagnostics/files.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defaultLabels } from '../contract/names.js';
 import { formatOne, keyword, words } from '../contract/scalars.js';
 import { mapping, parseYamlAs } from '../contract/validate.js';

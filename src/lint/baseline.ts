@@ -1,5 +1,5 @@
 // The findings that a project has accepted for now. They are named by what they are about, not by their line.
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../contract/cells.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { InputError, messageOf } from '../diagnostics/problem.js';

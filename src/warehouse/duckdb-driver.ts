@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type * as DuckDb from '@duckdb/node-api';
 import knex from 'knex';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Output } from '../dbt/profiles.js';
 import { standardString } from '../dialects/standard.js';
 import { type Driver, type DriverResult, optional } from './driver.js';

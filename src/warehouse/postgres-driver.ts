@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Output } from '../dbt/profiles.js';
 import { messageOf } from '../diagnostics/problem.js';
 import { type Driver, optional } from './driver.js';

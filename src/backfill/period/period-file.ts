@@ -1,7 +1,7 @@
 // The record of a closed period: a fingerprint of each partition, and every change that was given a reason.
 import { join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatOne, spelling } from '../../contract/scalars.js';
 import { mapping, parseYamlAs } from '../../contract/validate.js';
 import { type Project, shownPath } from '../../dbt/project.js';

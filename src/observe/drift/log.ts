@@ -1,6 +1,6 @@
 // The violation log: what each break of a contract cost, as evidence for agreeing on a better one.
 import { existsSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { plainDecimal } from '../../contract/decimal.js';
 import { draftContract, editContract } from '../../contract/edit.js';
 import { flag, formatOne, spelling, words } from '../../contract/scalars.js';
