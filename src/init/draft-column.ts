@@ -3,7 +3,7 @@ import { quoted } from '../base/display.js';
 import type { Keys } from '../contract/edit.js';
 import type { Labels } from '../contract/grid/names.js';
 import { typeText } from '../contract/values/column-type.js';
-import type { Syntax } from '../dialects/dialect.js';
+import type { Dialect } from '../dialects/dialect.js';
 import { nullBounds, shareBounds } from '../profile/null-bounds.js';
 import { pick, pooled, shareOf, within } from '../profile/statistics.js';
 import { findEmptyRuns } from '../profile/steps/boundaries.js';
@@ -74,7 +74,7 @@ function labelCollision(values: readonly (string[] | undefined)[], labels: Label
 }
 
 export function draftColumn(
-  syntax: Syntax,
+  dialect: Dialect,
   merged: MergedColumn,
   name: string,
   survey: Survey,
@@ -87,7 +87,7 @@ export function draftColumn(
   const collision = found && isEraDependent(merged) ? labelCollision(found, labels) : undefined;
   const values = collision ? undefined : found;
   const nulls = (values ?? isEraDependent(merged)) ? nullRates(merged, holdings, timeline) : undefined;
-  const cells = readingKeys(syntax, merged, name, timeline).map(
+  const cells = readingKeys(dialect, merged, name, timeline).map(
     (keys, at) => keys && { ...keys, values: values?.[at], null_rate: nulls?.rates[at] },
   );
   const type = merged.type && typeText(merged.type);
@@ -102,6 +102,6 @@ export function draftColumn(
       ...(values && !isExplained ? valueChanges(holdings, timeline) : []),
       ...(collision ? [collision] : []),
     ],
-    damage: [...readingDamage(syntax, merged, timeline), ...(nulls?.damage ?? [])],
+    damage: [...readingDamage(dialect, merged, timeline), ...(nulls?.damage ?? [])],
   };
 }

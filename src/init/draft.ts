@@ -4,14 +4,15 @@ import type { Problem } from '../base/problem.js';
 import { commented, draftContract, type Value } from '../contract/edit.js';
 import type { Labels } from '../contract/grid/names.js';
 import { isInteger, typeText } from '../contract/values/column-type.js';
-import type { Syntax } from '../dialects/dialect.js';
+import type { Dialect, Syntax } from '../dialects/dialect.js';
 import { identifier, isBuffered } from '../dialects/identifier.js';
-import { outputNamer, spelled } from '../profile/columns/names.js';
+import { outputNames, plainName, spelled } from '../profile/columns/names.js';
 import { sql } from '../sql/sql.js';
 import { mergeColumns } from './columns/merged-column.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
 import type { Survey, SurveyRequest } from './survey/survey.js';
+import type { Source } from './survey/survey-column.js';
 import type { Timeline } from './survey/timeline.js';
 import { isPadded, unversioned } from './survey/versions.js';
 import { writeTimeWarnings } from './survey/write-time.js';
@@ -89,23 +90,32 @@ function eraEntry(era: DraftEra): Value {
   return commented({ ...keys, note: changeText(era) }, wrapped(extentText(era)));
 }
 
-function draftColumns(syntax: Syntax, survey: Survey, request: DraftRequest): DraftColumn[] {
+const wantedName = (syntax: Syntax, { column, path }: Source): string =>
+  path.length === 0 ? spelled(syntax, column).name : plainName([column, ...path].join(' '));
+
+function draftColumns(dialect: Dialect, survey: Survey, request: DraftRequest): DraftColumn[] {
   const { partition, versioning, labels } = request;
-  const mergedColumns = mergeColumns(syntax, survey);
+  const mergedColumns = mergeColumns(dialect, survey);
   const version =
     versioning?.metadata || versioning?.column.name === partition.column ? undefined : versioning?.column;
-  const stored = [...(version ? [version] : []), ...mergedColumns.map(({ main }) => main)];
-  const outputName = outputNamer(
+  const sources = [
+    ...(version ? [{ column: version.name, path: [] }] : []),
+    ...mergedColumns.map(({ main }) => main.source),
+  ];
+  // A key gives way to a column that has its name.
+  const ranked = sources.toSorted((a, b) => Math.sign(a.path.length) - Math.sign(b.path.length));
+  const names = outputNames(
     partition.column,
-    stored.map(({ name }) => spelled(syntax, name).name),
+    ranked.map((source) => wantedName(dialect, source)),
   );
+  const outputName = (source?: Source) => (source && names[ranked.indexOf(source)]) ?? '';
   const drafted = mergedColumns.map((merged) =>
-    draftColumn(syntax, merged, outputName(spelled(syntax, merged.main.name).name), survey, labels),
+    draftColumn(dialect, merged, outputName(merged.main.source), survey, labels),
   );
   if (!version) return drafted;
   // The version is passed through as it is: 1.10 is no number, and known_era already tests its values.
-  const { name: column, quote } = spelled(syntax, version.name);
-  const name = outputName(column);
+  const { name: column, quote } = spelled(dialect, version.name);
+  const name = outputName(sources[0]);
   return [
     { name, settings: { column: name === column ? undefined : column, quote }, observations: [], damage: [] },
     ...drafted,
@@ -133,10 +143,10 @@ function unusedVersion({ columns, versioning }: DraftRequest): Problem[] {
   ];
 }
 
-export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest): Draft {
+export function draftFrom(dialect: Dialect, survey: Survey, request: DraftRequest): Draft {
   const eras = draftEras(survey, request);
-  const columns = draftColumns(syntax, survey, request);
-  const unpartitioned = isBuffered(syntax, request.partition.column) ? 0 : survey.unpartitioned;
+  const columns = draftColumns(dialect, survey, request);
+  const unpartitioned = isBuffered(dialect, request.partition.column) ? 0 : survey.unpartitioned;
   const withoutEra = rowsWithoutEra({ ...survey, unpartitioned }, request);
   // A version on each row tells its era whenever it was written.
   const goesByPartition = !request.versioning || request.versioning.metadata;
@@ -160,8 +170,8 @@ export function draftFrom(syntax: Syntax, survey: Survey, request: DraftRequest)
       format: 1,
       name: request.name,
       relation: request.relation,
-      partition: partitionKeys(syntax, request),
-      version: versionKeys(syntax, request, survey.timeline),
+      partition: partitionKeys(dialect, request),
+      version: versionKeys(dialect, request, survey.timeline),
       status: 'observed',
       reviewed: request.today,
       on_violation: 'pass',

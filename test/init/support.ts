@@ -7,6 +7,7 @@ import { readContract } from '../../src/contract/read.js';
 import { relationText } from '../../src/contract/values/relation-name.js';
 import { draftFrom } from '../../src/init/draft.js';
 import { surveyTable } from '../../src/init/survey/survey.js';
+import { surveyColumnOf } from '../../src/init/survey/survey-column.js';
 import { partitionOf } from '../../src/profile/scan.js';
 import { TRUE } from '../../src/sql/conditions.js';
 import { verbatim } from '../../src/sql/fragment.js';
@@ -52,7 +53,8 @@ export async function initOn(engine, database, options = {}) {
   const versionColumns = metadata ? await columnsOf(engine, database, metadata) : columns;
   const named = (name) => requireColumn(table, versionColumns, name);
   const request = {
-    ...{ table, columns, range, relation, name: 't', versionRelation: metadata },
+    ...{ table, range, relation, name: 't', versionRelation: metadata },
+    columns: columns.map((column) => surveyColumnOf(dialect, column)),
     partition: partitionOf(dialect, requireColumn(table, columns, partition), options),
     versioning: version && {
       column: named(version),

@@ -12,6 +12,7 @@ import { openPartitionedTable, openSides } from '../../src/diff/partitioned-tabl
 import { investigate } from '../../src/drift/investigate.js';
 import { draftFrom } from '../../src/init/draft.js';
 import { surveyTable } from '../../src/init/survey/survey.js';
+import { surveyColumnOf } from '../../src/init/survey/survey-column.js';
 import { closePeriod } from '../../src/periods/close.js';
 import { loadPeriods } from '../../src/periods/period-file.js';
 import { verifyPeriod } from '../../src/periods/verify.js';
@@ -93,7 +94,12 @@ onEachEngine('hostile text', (engine) => {
   const draftOf = (table) =>
     project.session(async ({ warehouse }) => {
       const { columns, partition } = await openPartitionedTable(warehouse, table, { partition: 'day' });
-      const request = { table, columns, partition, range: {} };
+      const request = {
+        table,
+        columns: columns.map((column) => surveyColumnOf(dialect, column)),
+        partition,
+        range: {},
+      };
       const names = { name: 't', relation: 'raw.t', labels: defaultLabels, today: '2026-02-01' };
       return draftFrom(dialect, await surveyTable(warehouse, request), { ...request, ...names }).text;
     });

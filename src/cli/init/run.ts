@@ -9,6 +9,7 @@ import { type Project, shownPath } from '../../dbt/project.js';
 import { isPlainIdentifier } from '../../dialects/identifier.js';
 import { draftFrom } from '../../init/draft.js';
 import { surveyTable } from '../../init/survey/survey.js';
+import { surveyColumnOf } from '../../init/survey/survey-column.js';
 import type { Versioning } from '../../init/survey/versions.js';
 import { plainName, wordsOf } from '../../profile/columns/names.js';
 import { partitionOf } from '../../profile/scan.js';
@@ -108,7 +109,7 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
       : { column: requireColumn(table, columns, onRows) };
   const request = {
     table,
-    columns,
+    columns: columns.map((column) => surveyColumnOf(dialect, column)),
     partition,
     versioning,
     progress,

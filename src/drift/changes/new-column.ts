@@ -2,7 +2,7 @@ import { quoted } from '../../base/display.js';
 import { pathKey } from '../../contract/grid/cell-keys.js';
 import { typeText } from '../../contract/values/column-type.js';
 import { declaredType, isNameable } from '../../profile/columns/declared-type.js';
-import { outputNamer, plainName, spelled } from '../../profile/columns/names.js';
+import { outputNames, plainName, spelled } from '../../profile/columns/names.js';
 import { pick, pooled } from '../../profile/statistics.js';
 import { describes } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
@@ -24,7 +24,7 @@ export function newColumn(
     const taken = columns.map((column) => column.name);
     const isTaken = taken.some((other) => other.toLowerCase() === (field ? own : physical).toLowerCase());
     const wanted = isTaken ? `source_${field ? own : physical}` : own;
-    const name = outputNamer(grid.partition.column, [...taken, wanted])(wanted);
+    const name = outputNames(grid.partition.column, [...taken, wanted]).at(-1) ?? wanted;
     const since = grid.eras.find(({ id }) => history.inEra(id).some((at) => slices.includes(at)));
     const keys = {
       type: type && typeText(type),

@@ -3,16 +3,17 @@ import { sum } from '../../base/collections.js';
 import { quoted } from '../../base/display.js';
 import { counted, listed } from '../../base/words.js';
 import type { Keys } from '../../contract/edit.js';
+import { pathKey } from '../../contract/grid/cell-keys.js';
 import { sameType, typeText } from '../../contract/values/column-type.js';
 import { spanText } from '../../contract/values/partition-span.js';
-import type { Syntax } from '../../dialects/dialect.js';
-import { identifier } from '../../dialects/identifier.js';
+import type { Dialect, Syntax } from '../../dialects/dialect.js';
 import { isNameable } from '../../profile/columns/declared-type.js';
 import { spelled } from '../../profile/columns/names.js';
 import { namesAgree } from '../../profile/columns/renames.js';
 import { pick } from '../../profile/statistics.js';
 import { mergeValueCounts } from '../../profile/value-counts.js';
 import { sql } from '../../sql/sql.js';
+import { sourceSql } from '../../views/cell.js';
 import type { Damage, Observation } from '../observation.js';
 import { spansOf, type Timeline } from '../survey/timeline.js';
 import type { Link } from './links.js';
@@ -31,12 +32,18 @@ function testedTwin(
   if (!link?.isDualWrite || !sameType(link.older.type, link.newer.type)) return undefined;
   const unequal = mismatches(link, slices);
   const isSteady = unequal.length < slices.length && unequal.length <= Math.max(2, slices.length / 4);
+  const { column, path } = link.older.source;
   const isTestable =
-    !spelled(syntax, link.older.name).quote && spansOf(timeline, unequal).length <= mostSpans;
+    path.length === 0 && !spelled(syntax, column).quote && spansOf(timeline, unequal).length <= mostSpans;
   return isSteady && isTestable ? link : undefined;
 }
 
-function sourceKeys(syntax: Syntax, { type }: MergedColumn, { sources }: DraftReading, output: string): Keys {
+function sourceKeys(
+  dialect: Dialect,
+  { type }: MergedColumn,
+  { sources }: DraftReading,
+  output: string,
+): Keys {
   const [source, ...fallbacks] = sources;
   if (!source) return {};
   const isMixed = fallbacks.some((other) => !sameType(other.type, source.type));
@@ -46,18 +53,24 @@ function sourceKeys(syntax: Syntax, { type }: MergedColumn, { sources }: DraftRe
     stored: type && type.kind !== 'other' && !sameType(stored, type) ? storedText : undefined,
   };
   if (fallbacks.length === 0) {
-    const { name, quote } = spelled(syntax, source.name);
-    return { column: name === output ? undefined : name, quote, ...conversion };
+    const { name, quote } = spelled(dialect, source.source.column);
+    return {
+      column: name === output ? undefined : name,
+      quote,
+      path: pathKey(source.source.path),
+      ...conversion,
+    };
   }
-  const columns = sources.map((each) => {
-    const { name, quote } = spelled(syntax, each.name);
-    return isMixed ? syntax.asText(identifier(syntax, name, quote)) : identifier(syntax, name, quote);
+  const columns = sources.map(({ source: { column, path } }) => {
+    const { name, quote = false } = spelled(dialect, column);
+    const value = sourceSql(dialect, { kind: 'column', column: name, quote, path });
+    return isMixed ? dialect.asText(value) : value;
   });
   return { sql: String(sql`coalesce(${columns})`), ...conversion };
 }
 
 export function readingKeys(
-  syntax: Syntax,
+  dialect: Dialect,
   merged: MergedColumn,
   output: string,
   timeline: Timeline,
@@ -67,11 +80,11 @@ export function readingKeys(
     const nullIf = merged.parses
       ? reading.sources.flatMap(({ textNumbers }) => textNumbers?.nullIf ?? [])
       : [];
-    const twin = testedTwin(syntax, reading, timeline.eras[at]?.slices ?? [], timeline);
+    const twin = testedTwin(dialect, reading, timeline.eras[at]?.slices ?? [], timeline);
     return {
-      ...sourceKeys(syntax, merged, reading, output),
+      ...sourceKeys(dialect, merged, reading, output),
       null_if: nullIf.length > 0 ? [...new Set(nullIf)] : undefined,
-      dual_write: twin && spelled(syntax, twin.older.name).name,
+      dual_write: twin && spelled(dialect, twin.older.source.column).name,
     };
   });
 }

@@ -1,18 +1,18 @@
 import type { ColumnProfile } from '../../profile/profile.js';
 import { isTellingAbsence, pick, pooled, shareOf, within } from '../../profile/statistics.js';
 import { type EmptyRuns, findEmptyRuns } from '../../profile/steps/boundaries.js';
-import type { TableColumn } from '../../warehouse/warehouse.js';
+import type { SurveyColumn } from './survey-column.js';
 import type { Timeline } from './timeline.js';
 
 /** A column of the table, and when it was written. Its empty runs are places in the timeline's `order`. */
-export interface Physical extends TableColumn, ColumnProfile, EmptyRuns {
+export interface Physical extends SurveyColumn, ColumnProfile, EmptyRuns {
   /** For each era. */
   readonly recorded: readonly boolean[];
   /** The same, as a key. */
   readonly pattern: string;
 }
 
-export function physicalOf(column: TableColumn, profile: ColumnProfile, timeline: Timeline): Physical {
+export function physicalOf(column: SurveyColumn, profile: ColumnProfile, timeline: Timeline): Physical {
   const { emptyRuns, habitual } = findEmptyRuns(pick(profile.tallies, timeline.order));
   const counts = timeline.eras.map((era) => pooled(pick(profile.tallies, era.slices)));
   const inEmptyRun = new Set(emptyRuns.flatMap((emptyRun) => within(timeline.order, emptyRun)));

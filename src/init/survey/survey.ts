@@ -2,7 +2,7 @@
 import { InputError } from '../../base/problem.js';
 import type { Partition } from '../../contract/grid/grid.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../../profile/profile.js';
-import { type Scan, subjectOf } from '../../profile/scan.js';
+import type { Scan } from '../../profile/scan.js';
 import { countable, hasFewValues, readValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import { allOf } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
@@ -10,10 +10,11 @@ import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import { type PartitionRange, partitionRange, partitionValue } from '../../views/partition.js';
 import { tableSql } from '../../warehouse/table.js';
-import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
+import type { Reader, Table } from '../../warehouse/warehouse.js';
 import { chooseLinks, type Link } from '../columns/links.js';
 import { candidatePairs } from '../columns/pairs.js';
 import { type Physical, physicalOf } from './physical.js';
+import type { SurveyColumn } from './survey-column.js';
 import { numberKindProbe, type TextNumbers, textNumbersOf } from './text-numbers.js';
 import { type Timeline, timelineByBoundaries, timelineByVersion } from './timeline.js';
 import { readVersions, type Versioning } from './versions.js';
@@ -21,7 +22,7 @@ import { checkOrder } from './write-time.js';
 
 export interface SurveyRequest {
   readonly table: Table;
-  readonly columns: readonly TableColumn[];
+  readonly columns: readonly SurveyColumn[];
   readonly partition: Partition;
   readonly range: PartitionRange;
   readonly versioning?: Versioning;
@@ -97,7 +98,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const { table, partition, versioning, progress } = request;
   const rowVersion = versioning?.metadata ? undefined : versioning?.column;
   const others = request.columns.filter(
-    (column) => column.name !== partition.column && column !== rowVersion,
+    ({ source }) => source.column !== partition.column && source.column !== rowVersion?.name,
   );
   const scan: Scan = {
     from: tableSql(table),
@@ -111,7 +112,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const profile = await readProfile(
     reader,
     scan,
-    others.map((column) => subjectOf(dialect, column)),
+    others.map((column) => ({ ...column, valueType: column.type })),
   );
   refuseEmpty(profile, request);
   const timeline = await readTimeline(reader, profile, request);

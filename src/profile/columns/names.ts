@@ -95,11 +95,13 @@ export function plainName(name: string): string {
  * Gives each stored name an output name that is one word, and clear of the others and of those that `generate` adds.
  * A name that is fine as it is always keeps it.
  */
-export function outputNamer(partition: string, names: readonly string[]): (stored: string) => string {
+export function outputNames(partition: string, names: readonly string[]): string[] {
   const isWord = (name: string) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name);
   const taken = new Set(['era', partition.toLowerCase()]);
-  const given = new Map<string, string>();
-  for (const stored of [...names.filter(isWord), ...names.filter((name) => !isWord(name))]) {
+  const given = [...names];
+  for (const [at, stored] of [...names.entries()].sort(
+    ([, a], [, b]) => Number(isWord(b)) - Number(isWord(a)),
+  )) {
     const base = (
       isWord(stored)
         ? stored
@@ -112,9 +114,9 @@ export function outputNamer(partition: string, names: readonly string[]): (store
     let name = taken.has(base.toLowerCase()) ? `source_${base}` : base;
     for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${base}_${number}`;
     taken.add(name.toLowerCase());
-    given.set(stored, name);
+    given[at] = name;
   }
-  return (stored) => given.get(stored) ?? stored;
+  return given;
 }
 
 /** An id that no era has, and that no selector would misread. */

@@ -11,6 +11,7 @@ import { openPartitionedTable, openSides } from '../../../src/diff/partitioned-t
 import { investigate } from '../../../src/drift/investigate.js';
 import { draftFrom } from '../../../src/init/draft.js';
 import { surveyTable } from '../../../src/init/survey/survey.js';
+import { surveyColumnOf } from '../../../src/init/survey/survey-column.js';
 import { partitionOf } from '../../../src/profile/scan.js';
 import { requireColumn, tableNamed } from '../../../src/warehouse/table.js';
 import { sorted, workbench } from '../suite/workbench.js';
@@ -109,7 +110,12 @@ export async function draftOf(reader, table) {
   const { dialect } = reader;
   const [{ columns }] = await reader.describe([table]);
   const partition = partitionOf(dialect, requireColumn(table, columns, 'day'), {});
-  const request = { table, columns, partition, range: { first: day(0) } };
+  const request = {
+    table,
+    columns: columns.map((column) => surveyColumnOf(dialect, column)),
+    partition,
+    range: { first: day(0) },
+  };
   const names = { name: 'history', relation: 'raw.history', labels: defaultLabels, today: '2024-02-01' };
   return draftFrom(dialect, await surveyTable(reader, request), { ...request, ...names });
 }
