@@ -1,7 +1,16 @@
 // Writes contracts: a new draft, or small edits to a file that belongs to the user.
 import { InputError } from '../base/problem.js';
 import { parseYamlFile } from '../yaml/file.js';
-import { blockText, Commented, commentLines, plain, toTree, type Tree, type Value } from '../yaml/layout.js';
+import {
+  blockText,
+  Commented,
+  commentLines,
+  flowText,
+  plain,
+  toTree,
+  type Tree,
+  type Value,
+} from '../yaml/layout.js';
 import { patchYaml, sameTree, treeOf } from '../yaml/patch.js';
 import { selectEras } from './resolve/selector.js';
 
@@ -15,6 +24,9 @@ export const commented = (value: Value, comment: string | undefined): Value =>
 
 /** Whether two values would be written alike, but for the order of keys. */
 export const sameValue = (a: unknown, b: unknown): boolean => sameTree(toTree(a), toTree(b));
+
+/** Keys on one line, for a person to paste. */
+export const keysText = (keys: Keys): string => flowText(toTree(keys)).slice(1, -1).trim();
 
 /** The text of a new contract. Give `columns` as a Map, so that a name like `2020` keeps its place. */
 export function draftContract(contract: Keys, header?: string): string {

@@ -18,6 +18,7 @@ import {
 } from './columns/merged-column.js';
 import { questionsAbout } from './columns/questions.js';
 import { readingDamage, readingKeys, readingObservations } from './columns/readings.js';
+import { possibleRenames } from './columns/successions.js';
 import type { Damage, Observation } from './observation.js';
 import type { Survey } from './survey/survey.js';
 import { spansOf, type Timeline } from './survey/timeline.js';
@@ -91,8 +92,13 @@ export function draftColumn(
     (keys, at) => keys && { ...keys, values: values?.[at], null_rate: nulls?.rates[at] },
   );
   const type = merged.type && typeText(merged.type);
-  const questions = questionsAbout(merged, holdings, timeline, survey.possibleLinks);
-  const isExplained = questions.some(({ kind }) => kind === 'default_in_history');
+  const questions = [
+    ...possibleRenames(dialect, merged, survey),
+    ...questionsAbout(merged, holdings, timeline),
+  ];
+  const isExplained = questions.some(
+    ({ kind }) => kind === 'default_in_history' || kind === 'possible_recode',
+  );
   return {
     name,
     settings: { type, ...layOutCells(cells, timeline, { column: name, quote: false }) },

@@ -6,6 +6,7 @@ type Decision = 'rename' | 'dual_write' | 'number_as_text';
 /** What the draft leaves to a person. */
 type Question =
   | 'possible_rename'
+  | 'possible_recode'
   | 'possible_number'
   | 'default_in_history'
   | 'unit_change'

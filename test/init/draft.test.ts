@@ -261,6 +261,53 @@ onEachEngine('init', (engine) => {
       expect(observations).toEqual(['z possible_rename']);
     });
 
+    test('alike candidates are a question, with the edit for each answer', async () => {
+      const station = (era, least) => when(era, `${least} + ${dice(1)} % 120`);
+      const { contract, columns } = await draftOf({
+        ...{ start_station: station('d < 60', 100), end_station: station('d < 60', 115) },
+        ...{ origin: station('d >= 60', 55), goal: station('d >= 60', 97) },
+      });
+      expect(Object.keys(contract.columns)).toEqual(['start_station', 'end_station', 'origin', 'goal']);
+      expect(columns[3].observations).toMatchObject([{ kind: 'possible_rename' }]);
+      for (const name of ['start_station', 'end_station'])
+        expect(columns[3].observations[0].message).toContain(`for ${name}, eras: {1: {column: ${name}}}`);
+    });
+
+    test('the two sides of a pair are never one column', async () => {
+      const { observations } = await draftOf({
+        start_city: when('d < 60', person),
+        end_city: when('d >= 60', person),
+      });
+      expect(observations).toEqual(['end_city possible_rename']);
+    });
+
+    test('recoded values are a question with their map, in one column and across a rename', async () => {
+      const rider = (a, b) => `case when ${dice(1)} < 300 then '${a}' else '${b}' end`;
+      const { contract, columns, observations } = await draftOf({
+        usertype: when('d < 60', rider('Customer', 'Subscriber')),
+        member_casual: when('d >= 60', rider('casual', 'member')),
+        bike: when('d >= 60', oneOf(2, 'classic', 'electric')),
+        sex: `case when d < 45 then ${oneOf(3, 'M', 'F')} else ${oneOf(3, 'male', 'female')} end`,
+        plan: `case when ${dice(4)} < 800 then 'free' when n < 80050 then 'gold' else 'pro' end`,
+        season: "case when d < 70 then 'winter' else 'spring' end",
+        tier: `case when d < 90 then ${oneOf(5, 'a', 'b')} else ${oneOf(5, 'a', 'b', 'c')} end`,
+      });
+      expect(observations).toEqual([
+        ...['member_casual', 'sex', 'plan'].map((name) => `${name} possible_recode`),
+        ...['season value_change', 'tier value_change'],
+      ]);
+      expect(columns.flatMap((it) => it.observations.slice(0, 1).map(({ message }) => message))).toEqual(
+        expect.arrayContaining(
+          [
+            'eras: {1: {column: usertype, map: {Subscriber: member, Customer: casual}}}',
+            'M: male',
+            'map: {gold: pro}',
+          ].map((edit) => expect.stringContaining(edit)),
+        ),
+      );
+      expect(JSON.stringify(contract)).not.toContain('map');
+    });
+
     test('a chain of renames in the middle of a day loses no value', async () => {
       const draft = await draftOf({
         name: when('n < 40050', person),

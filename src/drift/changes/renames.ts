@@ -3,7 +3,7 @@ import { typeText } from '../../contract/values/column-type.js';
 import { identifier } from '../../dialects/identifier.js';
 import { compareWindows } from '../../profile/columns/likeness.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
-import { renameScore, sure } from '../../profile/columns/renames.js';
+import { type Candidate, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import type { Tally } from '../../profile/profile.js';
 import { sql } from '../../sql/sql.js';
 import { describes, setCells } from '../edits.js';
@@ -13,11 +13,11 @@ import type { DriftFinding } from '../finding.js';
 import { storedType } from './catalog.js';
 import type { Arrival, Silence } from './changes.js';
 
-export interface Rename {
+export interface Rename extends Candidate {
   readonly silence: Silence;
   readonly arrival: Arrival;
   readonly older: RawColumn;
-  readonly evidence: string;
+  readonly newer: RawColumn;
 }
 
 const windowOf = (raw: RawColumn, tallies: readonly Tally[]) => ({
@@ -39,8 +39,15 @@ function renameOf({ raws, history }: Evidence, silence: Silence, arrival: Arriva
     windowOf(older, older.tallies.slice(0, start).reverse()),
     windowOf(arrival.raw, arrival.raw.tallies),
   );
-  const isSure = renameScore({ names, values }) >= sure;
-  return isSure ? { silence, arrival, older, evidence: values.evidence } : undefined;
+  return {
+    silence,
+    arrival,
+    older,
+    newer: arrival.raw,
+    names,
+    values,
+    score: renameScore({ names, values }),
+  };
 }
 
 /** Only pairs in which neither column has another likely partner. */
@@ -52,16 +59,14 @@ export function findRenames(
   const pairs = silences.flatMap((silence) =>
     arrivals.flatMap((it) => renameOf(evidence, silence, it) ?? []),
   );
-  const competes = (a: Rename, b: Rename) => (a.older === b.older) !== (a.arrival === b.arrival);
-  return pairs.filter((pair) => !pairs.some((other) => competes(pair, other)));
+  return settleRenames(pairs).sure;
 }
 
 export function renameFinding(
   { dialect, history }: Evidence,
-  { silence, arrival, older, evidence }: Rename,
+  { silence, older, newer, values }: Rename,
 ): DriftFinding {
   const { column } = silence.read;
-  const newer = arrival.raw;
   const { name, quote } = spelled(dialect, newer.name);
   const isRetyped = newer.nativeType !== older.nativeType;
   const sqlOf = (raw: RawColumn) => {
@@ -93,7 +98,7 @@ export function renameFinding(
     extent: history.extentOf(silence.slices),
     rows: history.rowsIn(silence.slices),
     message: `${older.name} ends as ${newer.name} begins, which leaves ${column.name} null.`,
-    cause: `It was renamed: ${evidence}.`,
+    cause: `It was renamed: ${values.evidence}.`,
     edit: describes(`Read ${column.name} from ${newer.name}.`, [step], 'cells'),
   };
 }

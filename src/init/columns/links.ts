@@ -1,6 +1,6 @@
 // Which pairs are one column, once their rows have been compared.
 import { sum } from '../../base/collections.js';
-import { likenessScore, notable, renameScore, sure } from '../../profile/columns/renames.js';
+import { likenessScore, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import { varietyOf } from '../../profile/profile.js';
 import { pick } from '../../profile/statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../../profile/value-counts.js';
@@ -36,29 +36,13 @@ function scoreOf(link: Link): number {
   return renameScore(link, isAtOdds);
 }
 
-/** Each column gets at most one successor and one predecessor: the best, if no other is as good. */
 export function chooseLinks(
   pairs: readonly Pair[],
   countsOf: (probe: Sql) => readonly ValueCounts[],
 ): { links: Link[]; possibleLinks: Link[] } {
   const scored = pairs
     .map((pair) => linkOf(pair, pair.probe === undefined ? [] : countsOf(pair.probe)))
-    .map((link) => ({ link, score: scoreOf(link) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
-  const [links, possibleLinks]: [Link[], Link[]] = [[], []];
-  const competes = (a: Link, b: Link) => a !== b && (a.older === b.older || a.newer === b.newer);
-  const isOpen = (link: Link) =>
-    !links.some(
-      (chosen) => competes(chosen, link) || (chosen.older === link.newer && chosen.newer === link.older),
-    );
-  for (const { link, score } of scored) {
-    if (!isOpen(link)) continue;
-    const isRivalled = scored.some(
-      (other) => other.score >= score && competes(other.link, link) && isOpen(other.link),
-    );
-    if (score >= sure && !isRivalled) links.push(link);
-    else if (link.takesOver && (score >= notable || !isRivalled)) possibleLinks.push(link);
-  }
-  return { links, possibleLinks };
+    .map((link) => ({ ...link, score: scoreOf(link) }));
+  const { sure, open } = settleRenames(scored);
+  return { links: sure, possibleLinks: open.filter(({ takesOver }) => takesOver) };
 }

@@ -11,8 +11,8 @@ import { findConstantHistory } from '../../profile/steps/constant-history.js';
 import { findMagnitudeSteps, type MagnitudeStep, unitFactor } from '../../profile/steps/magnitude-steps.js';
 import type { Observation } from '../observation.js';
 import { isEraEdge, spansOf, type Timeline, whenText } from '../survey/timeline.js';
-import type { Link } from './links.js';
 import type { Holding, MergedColumn } from './merged-column.js';
+import { possibleRecodes } from './successions.js';
 
 /** A column's holdings in the timeline's `order`. */
 type Series = readonly Holding[];
@@ -124,34 +124,14 @@ function possibleNumber({ main, parses }: MergedColumn): Observation[] {
   return [{ kind: 'possible_number', message }];
 }
 
-function possibleRenames({ members }: MergedColumn, possibleLinks: readonly Link[]): Observation[] {
-  const links = possibleLinks.filter(({ newer }) => members.some(({ name }) => name === newer.name));
-  const [best] = links;
-  if (!best) return [];
-  const names = listed(
-    someOf(
-      links.map(({ older }) => older.name),
-      4,
-    ),
-    'or',
-  );
-  const timing =
-    best.overlap.length > 0 ? 'was written beside it for a while, then ended' : 'ended before it began';
-  const message =
-    `Renamed from ${names}? ${best.older.name} ${timing}; ${best.values.evidence}. If they are one column, read the old ` +
-    `name in the earlier eras with "column", and "scale" or "map" if the values changed too.`;
-  return [{ kind: 'possible_rename', message }];
-}
-
 export function questionsAbout(
   merged: MergedColumn,
   holdings: readonly Holding[],
   timeline: Timeline,
-  possibleLinks: readonly Link[],
 ): Observation[] {
   const series = pick(holdings, timeline.order);
   return [
-    ...possibleRenames(merged, possibleLinks),
+    ...possibleRecodes(merged, series, timeline),
     ...possibleNumber(merged),
     ...defaultInHistory(series, timeline),
     ...unitChanges(merged, series, timeline),

@@ -4,6 +4,7 @@ import { percent, quoted, roughly } from '../../base/display.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
 import { median, pooled, shareOf } from '../statistics.js';
+import { compareNames, isCode } from './names.js';
 import { unitFactor } from '../steps/magnitude-steps.js';
 
 /** A column near the change. */
@@ -67,6 +68,10 @@ function compareNumbers(a: ColumnWindow, b: ColumnWindow): Likeness {
   if (ratio(x, y) >= 2 || differInEverySlice(a, b)) return { grade: 'unlike', evidence: evidence + reason };
   // Any two flags, or small counts, have much the same size.
   const isVaried = Math.min(varietyOf(a.tallies), varietyOf(b.tallies)) > 3;
+  // One range of ids is as large as the next.
+  const names = [a.column.name, b.column.name] as const;
+  if (names.some(isCode) && ['share', 'none'].includes(compareNames(...names).grade))
+    return { grade: 'possible', evidence };
   return { grade: isVaried && isNear(x, y, 0.1) && isNear(m, n, 0.1) ? 'alike' : 'possible', evidence };
 }
 

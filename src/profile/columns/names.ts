@@ -16,7 +16,7 @@ const wordTest = (words: string) => {
 
 const isIdWord = wordTest('id uid uuid guid key pk sk hash version seq sequence offset');
 const isCodeWord = wordTest(
-  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref firmware release build',
+  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref firmware release build port pid asn',
 );
 const isCategoryWord = wordTest(
   'status state type kind category class tier level code reason method channel',
@@ -37,6 +37,20 @@ const isUnitWord = wordTest(
 );
 const isNegation = wordTest('not non without');
 
+// Columns that come in pairs, and hold much the same values.
+const opposites = [
+  [
+    'start from origin begin source src pickup departure first open',
+    'end to stop dest destination dst target dropoff arrival last close',
+  ],
+  ['min minimum low lower', 'max maximum high upper'],
+  ['lat latitude x width', 'lon lng long longitude y height'],
+  [
+    'home buyer sender billing debit in created',
+    'away seller recipient receiver shipping credit out updated',
+  ],
+].map((sides) => sides.map(wordTest));
+
 /** Such a column names a thing, so its size means nothing and its values are no categories. */
 export const isIdentifier = (name: string): boolean => isIdWord(wordsOf(name).at(-1) ?? '');
 
@@ -44,6 +58,9 @@ export const isIdentifier = (name: string): boolean => isIdWord(wordsOf(name).at
 export const isCode = (name: string): boolean => isIdentifier(name) || isCodeWord(wordsOf(name).at(-1) ?? '');
 
 export const suggestsCategory = (name: string): boolean => isCategoryWord(wordsOf(name).at(-1) ?? '');
+
+/** Whether its numbers could have a unit. */
+export const mayBeQuantity = (name: string): boolean => !isCode(name) && !suggestsCategory(name);
 
 /** `lat` for `latitude`, and `qty` for `quantity`. */
 function abbreviates(short: string, long: string): boolean {
@@ -63,6 +80,10 @@ export interface NameLikeness {
 /** Whether one name has a unit or a negation that the other lacks. */
 export const changesMeaning = ({ extra }: NameLikeness): boolean =>
   extra.some((word) => isUnitWord(word) || isNegation(word));
+
+/** Whether they are the two sides of a pair, as `start_station` and `to_id` are. */
+export const areOpposed = ({ extra }: NameLikeness): boolean =>
+  opposites.some((sides) => sides.every((isOnSide) => extra.some(isOnSide)));
 
 export function compareNames(a: string, b: string): NameLikeness {
   const [left, right] = [wordsOf(a), wordsOf(b)];

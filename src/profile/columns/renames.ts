@@ -1,6 +1,6 @@
 // How much two columns' names and values say for a rename. init and drift merge them on the same evidence.
 import type { Likeness } from './likeness.js';
-import { changesMeaning, type NameLikeness } from './names.js';
+import { areOpposed, changesMeaning, type NameLikeness } from './names.js';
 
 export interface RenameEvidence {
   readonly names: NameLikeness;
@@ -11,17 +11,58 @@ const nameScores = { same: 4, contains: 2, share: 1, none: 0 };
 const valueScores = { alike: 3, possible: 0.5, unlike: -4 };
 
 /** From `sure` up a pair is merged. From `notable` it is worth a question. */
-export const [sure, notable] = [3, 1];
+const [sure, notable] = [3, 1];
 
 export const namesAgree = ({ grade }: NameLikeness): boolean => grade === 'same' || grade === 'contains';
 
 export const likenessScore = ({ names, values }: RenameEvidence): number =>
-  nameScores[names.grade] + valueScores[values.grade];
+  nameScores[names.grade] + valueScores[values.grade] - (areOpposed(names) ? 3 : 0);
 
 /** `isAtOdds`: some rows have both columns, and they are not known to be equal. */
 export function renameScore({ names, values }: RenameEvidence, isAtOdds = false): number {
   // Merging pounds with kilograms would give wrong numbers that look right.
   if (changesMeaning(names)) return names.grade === 'none' && values.grade !== 'alike' ? 0 : notable;
   if (isAtOdds || values.grade === 'unlike') return namesAgree(names) ? notable : 0;
-  return likenessScore({ names, values });
+  const score = likenessScore({ names, values });
+  return areOpposed(names) ? Math.max(notable / 2, Math.min(notable, score)) : score;
+}
+
+export interface Candidate extends RenameEvidence {
+  readonly older: { readonly name: string };
+  readonly newer: { readonly name: string };
+  readonly score: number;
+  /** Both were written, with equal values. */
+  readonly isDualWrite?: boolean;
+}
+
+/** Values that are only a little nearer prove nothing: a start station's are near to any station's. */
+function tellsApart(pair: Candidate, rival: Candidate): boolean {
+  if (pair.isDualWrite) return pair.score > rival.score;
+  const lead = nameScores[pair.names.grade] - nameScores[rival.names.grade];
+  if (rival.isDualWrite || (lead < 0 && namesAgree(rival.names))) return false;
+  return (lead > 0 && namesAgree(pair.names)) || rival.values.grade === 'unlike';
+}
+
+/**
+ * Each column gets at most one successor and one predecessor, and only where the evidence rules out every other.
+ * What is `open` is worth a question, the likeliest first.
+ */
+export function settleRenames<T extends Candidate>(candidates: readonly T[]): { sure: T[]; open: T[] } {
+  const competes = (a: T, b: T) => (a.older.name === b.older.name) !== (a.newer.name === b.newer.name);
+  const undoes = (a: T, b: T) => a.older.name === b.newer.name && a.newer.name === b.older.name;
+  let open = candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const isSure = (pair: T) =>
+    pair.score >= sure && open.every((rival) => !competes(pair, rival) || tellsApart(pair, rival));
+  const chosen: T[] = [];
+  for (let pair = open.find(isSure); pair; pair = open.find(isSure)) {
+    const settled = pair;
+    chosen.push(settled);
+    open = open.filter((other) => other !== settled && !competes(settled, other) && !undoes(settled, other));
+  }
+  // A weak pair is asked about if it is the only one, or the other answer to a question that is asked anyway.
+  const isAsked = (pair: T) => {
+    const rivals = open.filter((rival) => competes(pair, rival));
+    return pair.score >= notable || rivals.length === 0 || rivals.some(({ score }) => score >= sure);
+  };
+  return { sure: chosen, open: open.filter(isAsked) };
 }
