@@ -49,6 +49,33 @@ export function editContract(file: string, text: string, edit: (contract: Contra
   });
 }
 
+const entriesOf = (tree: Tree | undefined): ReadonlyMap<string, Tree> => {
+  const value = plain(tree ?? null);
+  return value instanceof Map ? value : new Map();
+};
+
+function changedKeys(left: Tree | undefined, right: Tree | undefined): string[] {
+  const [a, b] = [entriesOf(left), entriesOf(right)];
+  return [...new Set([...a.keys(), ...b.keys()])].filter(
+    (key) => a.has(key) !== b.has(key) || !sameTree(a.get(key), b.get(key)),
+  );
+}
+
+/** Tries many edits on one text, which is parsed once. Unlike `editContract` it does not check what it writes. */
+export function previewer(file: string, text: string) {
+  const yaml = parseYamlFile(file, text);
+  const before = treeOf(yaml.document.contents, yaml);
+  return (edit: (contract: ContractEditor) => void) => {
+    const after = toTree(before);
+    edit(new ContractEditor(after));
+    return {
+      text: patchYaml(yaml, after, before),
+      keys: changedKeys(before, after),
+      columns: changedKeys(entriesOf(before).get('columns'), entriesOf(after).get('columns')),
+    };
+  };
+}
+
 function readsAs(file: string, text: string, tree: Tree): boolean {
   try {
     const yaml = parseYamlFile(file, text);

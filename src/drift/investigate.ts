@@ -1,26 +1,18 @@
 // One contract against its table. An edit that changes how rows are read is tried in memory and the table read
 // again, so that what is reported is the cause and not its symptoms.
-import { InputError } from '../base/problem.js';
 import { checkLabel, severityOf } from '../checks/contract-checks.js';
-import { editContract } from '../contract/edit.js';
-import type { Era, Grid } from '../contract/grid/grid.js';
-import { readContract } from '../contract/read.js';
+import type { Era } from '../contract/grid/grid.js';
 import type { PartitionRange } from '../views/partition.js';
 import type { Reader } from '../warehouse/warehouse.js';
+import { Casebook, type Contract, type Shown } from './casebook.js';
 import { catalogFindings, readablePart } from './changes/catalog.js';
 import { datingEdit } from './dates.js';
 import { covers, diagnose } from './diagnose.js';
 import type { StoredModel } from './downstream.js';
-import { editLines } from './edit-lines.js';
 import { type Evidence, readEvidence } from './evidence/evidence.js';
 import type { Tables } from './evidence/tables.js';
 import type { Violation } from './evidence/violations.js';
 import type { DriftFinding, Edit, Note } from './finding.js';
-
-export interface Contract {
-  readonly grid: Grid;
-  readonly text: string;
-}
 
 export interface Request {
   readonly tables: Tables;
@@ -29,13 +21,11 @@ export interface Request {
   readonly verify?: boolean;
 }
 
-export interface Reported extends DriftFinding {
+export interface Reported extends DriftFinding, Shown {
   /** `error` where it fails a test that stops a build. */
   readonly severity: 'error' | 'warning';
   /** The check that it fails under the contract as it is, as in the name of its test. */
   readonly fails?: string;
-  /** The lines that its edit removes and adds, each led by `-`, `+` or a space. */
-  readonly diff: readonly string[];
 }
 
 export interface Drift {
@@ -59,61 +49,7 @@ export interface Examination extends Drift {
 
 const mostRounds = 8;
 
-const keyOf = ({ kind, column, value, extent }: DriftFinding): string =>
-  JSON.stringify([kind, column, value, extent.spans[0]?.first]);
-
-/** Undefined where the edit would change nothing, or leave a contract that does not read. */
-function tryEdit(contract: Contract, { steps }: Edit): Contract | undefined {
-  const { file } = contract.grid.at;
-  try {
-    const edited = steps.reduce(({ grid, text: before }, step) => {
-      const text = editContract(file, before, (editor) => {
-        step(editor, grid);
-      });
-      return { text, grid: text === before ? grid : readContract(file, text) };
-    }, contract);
-    return edited.text === contract.text ? undefined : edited;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
-
-/** The findings so far, and the contract as their edits have left it. */
-class Casebook {
-  readonly findings = new Map<string, DriftFinding & Pick<Reported, 'diff'>>();
-
-  constructor(public contract: Contract) {}
-
-  /** Makes the edits of those findings that are new, and says whether there were any. */
-  accept(findings: readonly DriftFinding[]): boolean {
-    const start = this.contract;
-    for (const finding of findings) {
-      const edited =
-        finding.edit && !this.findings.has(keyOf(finding)) && tryEdit(this.contract, finding.edit);
-      if (!edited) continue;
-      this.findings.set(keyOf(finding), { ...finding, diff: editLines(this.contract.text, edited.text) });
-      this.contract = edited;
-    }
-    return this.contract !== start;
-  }
-
-  /** Makes an edit that nothing fails for, and so is only a note. */
-  offer(kind: Note['kind'], edit: Edit | undefined): Note[] {
-    const [before, edited] = [this.contract, edit && tryEdit(this.contract, edit)];
-    if (!edit || !edited) return [];
-    this.contract = edited;
-    return [{ kind, message: edit.summary, diff: editLines(before.text, edited.text) }];
-  }
-
-  /** Keeps the findings that no edit was made for. */
-  close(findings: readonly DriftFinding[]): void {
-    for (const finding of findings.filter((it) => !this.findings.has(keyOf(it))))
-      this.findings.set(keyOf(finding), { ...finding, edit: undefined, diff: [] });
-  }
-}
-
-function reported({ grid, violations }: Evidence, finding: DriftFinding & Pick<Reported, 'diff'>): Reported {
+function reported({ grid, violations }: Evidence, finding: DriftFinding & Shown): Reported {
   // Rows that are read as the wrong era may fail any check.
   const isSymptom = (it: Violation) =>
     finding.kind === 'rollback' && covers({ ...finding, check: it.check, column: it.column }, it);

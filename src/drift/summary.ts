@@ -22,7 +22,7 @@ export function coverageText(history: History): string {
 /** A finding's facts, each with its label. */
 export function factsOf(
   grid: Grid,
-  { extent, rows, fails, cause, repair, edit }: Reported,
+  { extent, rows, fails, cause, repair, edit, after }: Reported,
 ): [string, string][] {
   const facts: [string, string | undefined][] = [
     ['when', extentText(extent)],
@@ -31,6 +31,7 @@ export function factsOf(
     ['cause', cause],
     ['repair', repair],
     ['accept', edit?.summary],
+    ['after', after.join(' ')],
   ];
   return facts.flatMap(([label, text]) => (text ? [[label, text]] : []));
 }

@@ -34,9 +34,9 @@ const isMerge = ({ key }: Pair): boolean => isScalar(key) && key.type === 'PLAIN
 const keyOf = ({ key }: Pair): string => (isScalar(key) && typeof key.value === 'string' ? key.value : '');
 const isBlock = (node: unknown): node is YAMLMap | YAMLSeq => isCollection(node) && !node.flow;
 
-export function patchYaml(yaml: YamlFile, wanted: Tree): string {
+export function patchYaml(yaml: YamlFile, wanted: Tree, held = treeOf(yaml.document.contents, yaml)): string {
   const patch = new Patch(yaml);
-  patch.change(yaml.document.contents, treeOf(yaml.document.contents, yaml), wanted);
+  patch.change(yaml.document.contents, held, wanted);
   return patch.result();
 }
 
@@ -167,6 +167,7 @@ class Patch {
 
   /** Writes out the old value in place of each alias whose anchor has changed. */
   private detachAliases(): void {
+    if (![...this.changed].some((node) => isNode(node) && node.anchor)) return;
     const anchors = new Map<string, Node>();
     visit(this.yaml.document, {
       Node: (_, node) => {

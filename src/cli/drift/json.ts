@@ -16,7 +16,7 @@ function findingJson(grid: Grid, finding: Reported): object {
     ongoing: extent.isOngoing,
     ...{ spans: extent.spans, partitions: extent.partitions, eras: extent.eras, rows: rows ?? null },
     ...{ message, cause, repair: repair ?? null },
-    edit: edit ? { effect: edit.effect, summary: edit.summary, diff } : null,
+    edit: edit ? { effect: edit.effect, summary: edit.summary, diff, after: finding.after } : null,
   };
 }
 

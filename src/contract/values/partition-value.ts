@@ -37,8 +37,12 @@ export function readPartitionValue(
   return edge === 'last' && text.length === 10 ? `${text} 23:00:00` : start;
 }
 
+const printedTime = /^\d{4}-\d\d-\d\d(?: \d\d:00:00)?$/;
+
 /** Orders two partition values as their column would: numbers by size, times by time, the rest as text. */
 export function comparePartitionValues(a: string, b: string): number {
+  // Nearly always two days or two hours, which sort as text and are slow to parse.
+  if (a.length === b.length && printedTime.test(a) && printedTime.test(b)) return a < b ? -1 : Number(a > b);
   const places = Math.max(...[a, b].map((text) => text.split('.')[1]?.length ?? 0));
   const key = (text: string) => {
     const [, whole, fraction = ''] = /^(-?\d+)(?:\.(\d+))?$/.exec(text) ?? [];

@@ -5,6 +5,7 @@ import type { Evidence, ReadColumn } from '../evidence/evidence.js';
 import type { History } from '../evidence/history.js';
 import type { Violation } from '../evidence/violations.js';
 import type { DriftFinding, Extent } from '../finding.js';
+import { narrowed } from './onset.js';
 
 export interface Incident {
   readonly violations: readonly [Violation, ...Violation[]];
@@ -49,10 +50,11 @@ function splitByTime(history: History, violations: readonly Violation[], most: n
 
 /** For the violations of one check. An era that fails along with some of its partitions adds nothing to them. */
 export function incidentsOf(
-  { history }: Evidence,
+  evidence: Evidence,
   violations: readonly Violation[],
   { isOne }: { readonly isOne: boolean },
 ): Incident[] {
+  const { history } = evidence;
   const local = violations.filter((violation) => !isEraWide(violation));
   const eraWide = violations.filter((it) => isEraWide(it) && !local.some(({ era }) => era === it.era));
   return [
@@ -62,9 +64,8 @@ export function incidentsOf(
       extent: history.extentAt(group),
       isWholeEra: false,
     })),
-    ...eraWide.map((violation): Incident => {
-      const { era, check, column = '' } = violation;
-      const slices = history.inEra(era).filter((slice) => history.isJudged(slice, check, column));
+    ...eraWide.map((whole): Incident => {
+      const { violation, slices } = narrowed(evidence, whole);
       return { violations: [violation], slices, extent: history.extentOf(slices), isWholeEra: true };
     }),
   ];
