@@ -29,7 +29,7 @@ export interface Project extends Workspace {
   readonly manifestPath: string;
 }
 
-const projectFile = 'dbt_project.yml';
+export const projectFile = 'dbt_project.yml';
 
 const paths = z.array(z.string()).nullish();
 const projectYaml = z.object({
@@ -93,20 +93,21 @@ const otherEntries = new RegExp(
   'gm',
 );
 
+export const projectYamlOptions = {
+  version: '1.1',
+  uniqueKeys: false,
+  logLevel: 'error',
+  maxAliasCount: yamlLimits.expansions,
+} as const;
+
 function readProjectYaml(dir: string): z.output<typeof projectYaml> {
   const text = readText(join(dir, projectFile), projectFile);
   requireMerged(projectFile, text);
   // dbt's parser forgives more than ours, such as a hook or a list whose later lines are not indented, so the
   // other entries are blanked, unless an alias may need them. It also lets a repeated key win.
   const own = text.replaceAll(otherEntries, (entry) => entry.replaceAll(/.+/g, ''));
-  const options = {
-    version: '1.1',
-    uniqueKeys: false,
-    logLevel: 'error',
-    maxAliasCount: yamlLimits.expansions,
-  } as const;
   try {
-    return projectYaml.parse(parse(/^[^#\n]*[\s[,]\*\w/m.test(own) ? text : own, options) ?? {});
+    return projectYaml.parse(parse(/^[^#\n]*[\s[,]\*\w/m.test(own) ? text : own, projectYamlOptions) ?? {});
   } catch (cause) {
     const reason =
       cause instanceof z.ZodError

@@ -37,11 +37,14 @@ export const isPlainIdentifier = (name: string): boolean => /^[A-Za-z_][A-Za-z0-
 export const storedName = (syntax: Syntax, name: string, keepCase = false): string =>
   keepCase || !isPlainIdentifier(name) ? name : syntax.fold(name);
 
+/** Whether a name that a user typed can stand in SQL with no quotes. */
+export const isBare = (name: string, keepCase = false): boolean =>
+  !keepCase && isPlainIdentifier(name) && !reserved.has(name.toLowerCase());
+
 /**
  * A name that a user typed, in SQL. It folds as the warehouse folds it, reserved words too; one that is no
  * plain identifier keeps its case. For a name read from the warehouse's own catalog, use `quote`.
  */
 export function identifier(syntax: Syntax, name: string, keepCase = false): Sql {
-  const bare = !keepCase && isPlainIdentifier(name) && !reserved.has(name.toLowerCase());
-  return bare ? word(name) : syntax.quote(storedName(syntax, name, keepCase));
+  return isBare(name, keepCase) ? word(name) : syntax.quote(storedName(syntax, name, keepCase));
 }

@@ -10,17 +10,14 @@ import { indent, sequence, verbatim } from '../sql/fragment.js';
 import { jinja } from '../sql/macros.js';
 import { byEraSql } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
-import { header, type Platform } from './header.js';
+import { header } from './header.js';
 import { jinjaList, JinjaWriter, printed } from './jinja-writer.js';
 import { relationCall } from './jinja.js';
-import { propertiesYaml, propertyProblems } from './properties.js';
+import { propertiesYaml, propertyProblems, type PropertySettings } from './properties.js';
 import { fillTemplate } from './templates.js';
 import { testMacros, testsOf } from './tests.js';
 
-export interface Layout {
-  readonly dialect: Dialect;
-  readonly platform: Platform;
-  readonly labels: Labels;
+export interface Layout extends PropertySettings {
   readonly tests: 'separate' | 'combined';
   /** The two folders that erawise owns, relative to the project. */
   readonly modelFolder: string;
@@ -68,12 +65,9 @@ export function generateFiles(grids: readonly Grid[], layout: Layout): Generated
   };
 }
 
-function contractFiles(
-  writer: JinjaWriter,
-  grid: Grid,
-  { dialect, platform, labels, modelFolder, macroFolder, ...layout }: Layout,
-): Generated {
-  const problems = [...labelProblems(grid, labels), ...propertyProblems(grid, labels)];
+function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generated {
+  const { dialect, platform, labels, modelFolder, macroFolder } = layout;
+  const problems = [...labelProblems(grid, labels), ...propertyProblems(grid, layout)];
   if (problems.length > 0) throw new InputError(problems);
 
   const context: TableContext = { grid, dialect, relation: relationCall };
@@ -116,7 +110,7 @@ function contractFiles(
     return { path, content: Buffer.from(fillTemplate('model.sql', values)) };
   });
   const [yamlPath, testsPath] = [`${modelFolder}/${grid.name}.yml`, `${macroFolder}/${grid.name}_tests.sql`];
-  const yaml = `${commented('#', head(yamlPath))}\n${propertiesYaml(grid, tests, labels, platform)}`;
+  const yaml = `${commented('#', head(yamlPath))}\n${propertiesYaml(grid, tests, layout)}`;
   const aboutRefs = 'Each test refs the reconciled model, so that a failure stops whatever is built from it.';
   return {
     files: [

@@ -3,6 +3,7 @@ import { InputError, type Problem } from '../base/problem.js';
 import { contractWarnings } from '../contract/grid/warnings.js';
 import { readCatalog } from '../dbt/catalog.js';
 import { contractsFolder, loadContracts } from '../dbt/contracts.js';
+import { enforcedInFolder } from '../dbt/enforced-contracts.js';
 import { projectManifest } from '../dbt/manifest.js';
 import { type Project, shownPath } from '../dbt/project.js';
 import { dialectFor } from '../dialects/registry.js';
@@ -38,9 +39,17 @@ export function planGeneration(project: Project, options: PlatformChoice = {}): 
   const chosen = choosePlatform(project, options, manifest, [...own.values()].find(Boolean));
   const { platform } = chosen;
   const dialect = dialectFor(platform.adapter, settings.dialect);
+  const isEnforced = enforcedInFolder(project, modelFolder);
   let generated: Generated;
   try {
-    generated = generateFiles(grids, { ...settings, dialect, platform, modelFolder, macroFolder });
+    generated = generateFiles(grids, {
+      ...settings,
+      dialect,
+      platform,
+      modelFolder,
+      macroFolder,
+      isEnforced,
+    });
   } catch (cause) {
     if (!(cause instanceof InputError)) throw cause;
     // A slip in a contract, or the wrong adapter, may be why.

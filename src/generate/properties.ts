@@ -3,25 +3,38 @@ import { stringify } from 'yaml';
 import { groupBy, isRecord } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { suggestion } from '../base/words.js';
-import { acceptedValues, hasLabel } from '../contract/grid/cells.js';
-import type { Column, DbtProperties, Grid } from '../contract/grid/grid.js';
-import { labelName, type Labels, modelNames, stateName } from '../contract/grid/names.js';
+import type { DbtProperties, Grid } from '../contract/grid/grid.js';
+import { type Labels, modelNames } from '../contract/grid/names.js';
 import { relationText } from '../contract/values/relation-name.js';
-import { isPlainIdentifier } from '../dialects/identifier.js';
+import { enforcedBy } from '../dbt/enforced-contracts.js';
+import type { Dialect } from '../dialects/dialect.js';
+import { isBare, isPlainIdentifier, storedName } from '../dialects/identifier.js';
 import type { Platform } from './header.js';
-import { columnHistory, eraHistory } from './history.js';
+import { printed } from './jinja-writer.js';
 import { escapeJinja } from './jinja.js';
+import {
+  isNamed,
+  listedColumns,
+  type OutputColumn,
+  outputColumns,
+  paragraphs,
+  untypedColumns,
+  userProperties,
+} from './output-columns.js';
 import type { Test } from './tests.js';
 
-export function propertiesYaml(
-  grid: Grid,
-  tests: readonly Test[],
-  labels: Labels,
-  platform: Platform,
-): string {
+export interface PropertySettings {
+  readonly dialect: Dialect;
+  readonly platform: Platform;
+  readonly labels: Labels;
+  /** Whether dbt_project.yml enforces the contract of a generated model. */
+  readonly isEnforced?: (model: string) => boolean;
+}
+
+export function propertiesYaml(grid: Grid, tests: readonly Test[], settings: PropertySettings): string {
   const names = modelNames(grid.name);
   const testEntries = (own: readonly Test[]) => ({
-    [platform.beforeDbt18 ? 'tests' : 'data_tests']: own.map(({ generic, name, severity }) => ({
+    [settings.platform.beforeDbt18 ? 'tests' : 'data_tests']: own.map(({ generic, name, severity }) => ({
       [generic]: { name, config: { severity, tags: ['erawise'] } },
     })),
   });
@@ -35,26 +48,17 @@ export function propertiesYaml(
     description: escapeJinja(
       `The raw rows of ${relationText(grid.relation)}, each with its era. Only tests should read it.`,
     ),
+    // It would inherit the folder's, though its columns are ours to change.
+    config: { contract: { enforced: false } },
     ...(tableTests.length > 0 && testEntries(tableTests)),
     ...(columns.length > 0 && {
       columns: columns.map((own) => ({ name: own[0].column, ...testEntries(own) })),
     }),
   };
-  const quarantine = {
-    name: names.quarantine,
-    description: `The partitions held back from ${names.reconciled}, in the same columns.`,
-    config: { meta: governance(grid) },
-    columns: [
-      {
-        name: 'quarantine_reason',
-        description: 'A row check that the partition breaks, and what was found.',
-      },
-    ],
-  };
   const models = [
     byEra,
-    reconciledEntry(grid, labels),
-    ...(grid.onViolation === 'quarantine' ? [quarantine] : []),
+    reconciledEntry(grid, settings),
+    ...(grid.onViolation === 'quarantine' ? [quarantineEntry(grid, settings)] : []),
   ];
   // dbt reads YAML 1.1, where more bare words are booleans and numbers.
   return stringify({ version: 2, models }, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
@@ -84,40 +88,78 @@ function withUserProperties(
   return {
     ...ours,
     ...user,
-    name: escapeJinja(ours.name),
+    name: ours.name,
     description: lead + escapeJinja(ours.description),
   };
 }
 
-const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
+/** A column's name and type. Both are there even if nothing enforces them, since only dbt can always tell. */
+function columnKeys({ name, quote, type }: OutputColumn, dialect: Dialect, isEnforced: boolean) {
+  // To enforce a contract, dbt writes the names into SQL, reserved words too.
+  const isQuoted = isEnforced ? !isBare(name, quote) : quote === true || !isPlainIdentifier(name);
+  return {
+    name: escapeJinja(isQuoted ? storedName(dialect, name, quote) : name),
+    ...(isQuoted && { quote: true }),
+    data_type: type && escapeJinja(printed(dialect.typeName(type))),
+  };
+}
 
-function reconciledEntry(grid: Grid, labels: Labels): DbtProperties {
+function quarantineEntry(grid: Grid, settings: PropertySettings): DbtProperties {
+  const { dialect, labels } = settings;
+  const names = modelNames(grid.name);
+  const isEnforced = enforcedModels(grid, settings).includes(names.quarantine);
+  const reason: OutputColumn = {
+    name: 'quarantine_reason',
+    description: 'A row check that the partition breaks, and what was found.',
+    type: { kind: 'text' },
+  };
+  return {
+    name: names.quarantine,
+    description: `The partitions held back from ${names.reconciled}, in the same columns.`,
+    config: { meta: governance(grid) },
+    columns: [
+      ...outputColumns(grid, dialect, labels).map((output) => {
+        const keys = columnKeys(output, dialect, isEnforced);
+        return { ...keys, data_type: userProperties(grid, output).data_type ?? keys.data_type };
+      }),
+      { ...columnKeys(reason, dialect, isEnforced), description: reason.description },
+    ],
+  };
+}
+
+function reconciledEntry(grid: Grid, settings: PropertySettings): DbtProperties {
+  const { dialect, labels } = settings;
+  const name = modelNames(grid.name).reconciled;
+  const isEnforced = enforcedModels(grid, settings).includes(name);
   const { meta, config, ...rest } = grid.dbt;
   const userConfig = isRecord(config) ? config : {};
   const about = `${relationText(grid.relation)} across its eras, in one schema.`;
   return {
-    ...withUserProperties(
-      { name: modelNames(grid.name).reconciled, description: paragraphs(grid.description, about) },
-      rest,
-    ),
+    ...withUserProperties({ name, description: paragraphs(grid.description, about) }, rest),
     // dbt refuses a meta in both places, and since 1.10 wants it under config.
     config: { ...userConfig, meta: Object.assign(governance(grid), meta, userConfig.meta) },
-    columns: outputEntries(grid, labels).map(({ user, ...entry }) =>
-      withUserProperties(entry, { ...listedColumns(grid).find(isNamed(entry.name)), ...user }),
+    columns: outputColumns(grid, dialect, labels).map((output) =>
+      withUserProperties(
+        { ...columnKeys(output, dialect, isEnforced), description: output.description },
+        userProperties(grid, output),
+      ),
     ),
   };
 }
 
-const listedColumns = ({ dbt }: Grid): DbtProperties[] =>
-  [dbt.columns ?? []].flat().map((entry) => (isRecord(entry) ? entry : { name: entry }));
+/** The models that dbt will hold to the columns and types in their YAML. */
+function enforcedModels(grid: Grid, { isEnforced }: PropertySettings): string[] {
+  const { reconciled, quarantine } = modelNames(grid.name);
+  return [
+    ...((enforcedBy(grid.dbt.config) ?? enforcedBy(grid.dbt) ?? isEnforced?.(reconciled))
+      ? [reconciled]
+      : []),
+    ...(grid.onViolation === 'quarantine' && isEnforced?.(quarantine) ? [quarantine] : []),
+  ];
+}
 
-const isNamed =
-  (name: unknown) =>
-  (entry: { readonly name?: unknown }): boolean =>
-    String(entry.name).toLowerCase() === String(name).toLowerCase();
-
-/** What the contract's `dbt` keys say that would not reach dbt. */
-export function propertyProblems(grid: Grid, labels: Labels): Problem[] {
+/** What the contract's `dbt` keys say that would not reach dbt, and what dbt would miss in them. */
+export function propertyProblems(grid: Grid, settings: PropertySettings): Problem[] {
   const { dbt, at } = grid;
   const problems: Problem[] = [];
   if (isRecord(dbt.config) && 'materialized' in dbt.config) {
@@ -129,7 +171,9 @@ export function propertyProblems(grid: Grid, labels: Labels): Problem[] {
     });
   }
   const listed = listedColumns(grid);
-  const outputs = listed.length > 0 ? outputEntries(grid, labels) : [];
+  const [enforced] = enforcedModels(grid, settings);
+  const outputs = listed.length > 0 || enforced ? outputColumns(grid, settings.dialect, settings.labels) : [];
+  if (enforced) problems.push(...untypedColumns(grid, outputs, enforced));
   for (const entry of listed) {
     const output = outputs.find(isNamed(entry.name));
     const [first, name] = [listed.find(isNamed(entry.name)), String(entry.name)];
@@ -138,46 +182,10 @@ export function propertyProblems(grid: Grid, labels: Labels): Problem[] {
       const known = outputs.map((column) => column.name);
       const help = `${suggestion(name, known)} It is a list, and each entry has a "name".`.trim();
       problems.push({ code: 'unknown-dbt-column', at, message, help });
-    } else if (first !== entry || Object.keys(output.user ?? {}).some((key) => key in entry)) {
+    } else if (first !== entry || Object.keys(output.column?.dbt ?? {}).some((key) => key in entry)) {
       const message = `The dbt properties of ${name} are set in two places, and one would be lost.`;
       problems.push({ code: 'repeated-dbt-column', at, message, help: 'Keep them in one.' });
     }
   }
   return problems;
-}
-
-const outputEntries = (grid: Grid, labels: Labels): ColumnEntry[] => [
-  {
-    name: grid.partition.column,
-    description: 'The partition column, untouched.',
-    ...quoting({ ...grid.partition, name: grid.partition.column }),
-  },
-  {
-    name: 'era',
-    description: paragraphs('The era that wrote the row. Null when it is unknown.', eraHistory(grid)),
-  },
-  ...grid.columns.flatMap((column) => columnEntries(grid, column, labels)),
-];
-
-interface ColumnEntry {
-  readonly name: string;
-  readonly description: string;
-  readonly user?: DbtProperties;
-}
-
-const quoting = ({ name, quote }: { name: string; quote?: boolean }) =>
-  quote || !isPlainIdentifier(name) ? { quote: true } : {};
-
-function columnEntries(grid: Grid, column: Column, labels: Labels): ColumnEntry[] {
-  const { name, implied } = column;
-  const state = `Why ${name} has a value or none: recorded, missing, ${implied ? 'implied' : 'not_recorded'}, unparseable or unknown_era.`;
-  const unrecorded = implied ? [] : [labels.not_recorded];
-  const shown = [...(acceptedValues(column) ?? []), ...unrecorded, labels.unknown, labels.unknown_era];
-  return [
-    { name, description: paragraphs(column.description, columnHistory(grid, column)), user: column.dbt },
-    ...(column.hasState ? [{ name: stateName(name), description: state }] : []),
-    ...(hasLabel(column)
-      ? [{ name: labelName(name), description: `${name} for grouping, never null: ${shown.join(', ')}.` }]
-      : []),
-  ].map((entry) => ({ ...entry, ...quoting(column) }));
 }
