@@ -6,3 +6,10 @@
   language: system
   files: \.(sql|ya?ml)$
   require_serial: true
+- id: erawise-lint-pip
+  name: erawise lint
+  description: The same, in an environment that pre-commit builds. Needs no Node.
+  entry: erawise lint
+  language: python
+  files: \.(sql|ya?ml)$
+  require_serial: true

@@ -4,6 +4,9 @@ version: 2
 models:
   - name: orders_by_era
     description: The raw rows of raw.orders, each with its era. Only tests should read it.
+    config:
+      contract:
+        enforced: false
     data_tests:
       - erawise_orders_known_era:
           name: erawise_orders_known_era
@@ -118,6 +121,7 @@ models:
       - name: partition_key
         description: The partition column, untouched.
       - name: era
+        data_type: text
         description: |-
           The era that wrote the row. Null when it is unknown.
 
@@ -126,36 +130,47 @@ models:
           - Era 3 (from 2026-03-01, until 2026-07-31). Refunds begin. user_name is no longer written. Breaking: The new payment service sends the amount as text.
           - Era 4 (from 2026-08-01). Breaking: Amounts are now in minor units.
       - name: order_id
+        data_type: bigint
         description: "In every era: recorded."
       - name: status
+        data_type: text
         description: |-
           - Eras 1 to 2 (2025-01-01 to 2026-02-28): recorded; one of `pending`, `paid`, `shipped`, `cancelled`.
           - Eras 3 to 4 (from 2026-03-01): recorded; one of `pending`, `paid`, `shipped`, `cancelled`, `refunded`.
       - name: shipping_method
+        data_type: text
         description: |-
           - Era 1 (2025-01-01 to 2025-10-12): not recorded.
           - Eras 2 to 4 (from 2025-09-01): recorded; one of `standard`, `express`, `pickup`.
       - name: shipping_method__state
+        data_type: text
         description: "Why shipping_method has a value or none: recorded, missing, not_recorded, unparseable or unknown_era."
       - name: shipping_method__label
+        data_type: text
         description: "shipping_method for grouping, never null: standard, express, pickup, not recorded, unknown, unknown era."
       - name: promo_code
+        data_type: text
         description: |-
           - Era 1 (2025-01-01 to 2025-10-12): recorded.
           - Eras 2 to 4 (from 2025-09-01): not recorded.
       - name: promo_code__state
+        data_type: text
         description: "Why promo_code has a value or none: recorded, missing, not_recorded, unparseable or unknown_era."
       - name: full_name
+        data_type: text
         description: |-
           - Era 1 (2025-01-01 to 2025-10-12): read from `user_name`; `''` read as null.
           - Era 2 (2025-09-01 to 2026-02-28): recorded; `''` read as null; also written to `user_name`.
           - Eras 3 to 4 (from 2026-03-01): recorded; `''` read as null.
       - name: full_name__state
+        data_type: text
         description: "Why full_name has a value or none: recorded, missing, not_recorded, unparseable or unknown_era."
       - name: amount_minor
+        data_type: numeric(20,2)
         description: |-
           - Eras 1 to 2 (2025-01-01 to 2026-02-28): read from `amount`; stored as integer; multiplied by 100.
           - Era 3 (2026-03-01 to 2026-07-31): read from `amount_text`; stored as text; multiplied by 100.
           - Era 4 (from 2026-08-01): read from `amount_text`; stored as text.
       - name: amount_minor__state
+        data_type: text
         description: "Why amount_minor has a value or none: recorded, missing, not_recorded, unparseable or unknown_era."

@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { counted } from '../../base/words.js';
+import { keepEditorSchema } from '../../dbt/editor-schema.js';
 import { openProject } from '../../dbt/project.js';
 import { applyChanges, type Change, currentText } from '../../generate/disk.js';
 import { planGeneration } from '../../generate/plan.js';
@@ -18,7 +19,10 @@ export function runGenerate(flags: GenerateFlags): void {
   warn(warnings);
   const stale = flags.check === true && changes.length > 0;
   if (stale) exitWithFindings();
-  if (!flags.check) applyChanges(project.dir, changes, folders);
+  if (!flags.check) {
+    applyChanges(project.dir, changes, folders);
+    keepEditorSchema(project);
+  }
 
   if (flags.format === 'json') {
     const files = changes.map(({ path, kind }) => ({ file: path, change: kind }));

@@ -5,6 +5,7 @@ import { writeText } from '../../base/files.js';
 import { InputError } from '../../base/problem.js';
 import { readContract } from '../../contract/read.js';
 import { contractsFolder, loadContracts } from '../../dbt/contracts.js';
+import { editorLine, keepEditorSchema } from '../../dbt/editor-schema.js';
 import { type Project, shownPath } from '../../dbt/project.js';
 import { isPlainIdentifier } from '../../dialects/identifier.js';
 import { draftFrom } from '../../init/draft.js';
@@ -128,9 +129,11 @@ async function draftContractFor(session: Session, relation: string, flags: InitF
   const path = freePath(project, name);
   const file = shownPath(project, path);
   session.signal.throwIfAborted();
-  writeText(path, draft.text);
+  const text = editorLine + draft.text;
+  writeText(path, text);
+  keepEditorSchema(project);
   // Written first: should a table be odd enough to give a draft with a mistake, the scans are not lost.
-  readContract(file, draft.text);
+  readContract(file, text);
   return { table: table.sql, file, draft, sources: linesToAdd(dialect, namings) };
 }
 

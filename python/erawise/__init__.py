@@ -1,0 +1,1 @@
+"""Starts the erawise CLI, which is a Node program. There is no Python API."""
