@@ -1,4 +1,5 @@
 import type { ColumnType } from '../contract/values/column-type.js';
+import type { Token } from '../contract/values/pattern.js';
 import type { Sql } from '../sql/fragment.js';
 
 /** How a stored value becomes a typed one. */
@@ -11,6 +12,13 @@ export interface Reading {
   readonly productScale?: number;
   /** Whether all of a text matches a pattern from `patterns`, or one as plain. */
   readonly matches: (text: Sql, pattern: string) => Sql;
+  /** Replaces each match of such a pattern. In the template, `\1` to `\9` are its groups. */
+  readonly replace: (text: Sql, pattern: string, template: string) => Sql;
+  /**
+   * Set where the engine has a strptime that never raises, and that agrees with ours on every text of a pattern's
+   * shape. Undefined for a pattern or type where it does not.
+   */
+  readonly strptime?: (text: Sql, tokens: readonly Token[], type: ColumnType) => Sql | undefined;
   /** A field inside a struct, JSON or JSON text, as text. Null when it is absent or JSON's null. */
   readonly field: (column: Sql, path: readonly string[]) => Sql;
   /**

@@ -1,5 +1,6 @@
 // Literals that Snowflake, BigQuery, Redshift and Trino spell alike. In the first three a backslash is an escape.
 import { type Sql, verbatim } from '../sql/fragment.js';
+import { sql } from '../sql/sql.js';
 
 const escapes: Partial<Record<string, string>> = {
   '\t': '\\t',
@@ -23,6 +24,9 @@ export const escapedString = (text: string): Sql => verbatim(escaped(text));
 /** The literal itself turns \t, \r and \n into characters, which POSIX brackets would not do. */
 export const escapedPattern = (pattern: string): Sql =>
   verbatim(escaped(pattern).replaceAll(/\\(\\[trn])/g, '$1'));
+
+export const escapedReplace = (text: Sql, pattern: string, template: string): Sql =>
+  sql`regexp_replace(${text}, ${escapedPattern(pattern)}, ${escapedString(template)})`;
 
 /** Written in full, a very large or small double would be an exact number of more digits than any type has. */
 export const doubleLiteral = (decimal: string): string =>

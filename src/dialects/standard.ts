@@ -28,6 +28,10 @@ export const coercedLiteral = (text: string, string = standardString): Sql =>
 /** A pattern of our own as a literal, where a backslash is an ordinary character. It holds no quote. */
 export const standardPattern = (pattern: string): Sql => verbatim(`'${pattern}'`);
 
+/** `Reading.replace`, where it takes a flag to go on past the first match. */
+export const replaceAll = (text: Sql, pattern: string, template: string): Sql =>
+  sql`regexp_replace(${text}, ${standardPattern(pattern)}, ${standardPattern(template)}, 'g')`;
+
 /** A plain decimal. A double of more digits than any exact type has gets an exponent. */
 export const plainNumber = (decimal: string, { kind }: ColumnType): string =>
   kind === 'double' && decimal.length > 40 ? Number(decimal).toExponential() : decimal;

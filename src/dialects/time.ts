@@ -13,6 +13,10 @@ export interface Time {
   readonly inZone: (utc: Sql, zone: string) => Sql;
   /** The start of a wall clock's hour, as a wall clock; of its day or month, as a date. */
   readonly truncate: (wallClock: Sql, grain: Grain) => Sql;
+  /** The UTC wall clock that is a bigint of microseconds after 1970 began, in the years 1 to 9999. */
+  readonly wallClockAt: (microseconds: Sql) => Sql;
+  /** The same as a timestamptz. */
+  readonly instantAt: (microseconds: Sql) => Sql;
   /** The UTC wall clock now. */
   readonly now: Sql;
   /** Moves a wall clock by a whole number, which may be an expression and may be negative. */
@@ -26,6 +30,10 @@ export interface Time {
   readonly instant: (utc: string, column?: Sql) => Sql;
 }
 
+/** An interval is multiplied as a double, which holds every second but not every microsecond. */
+const wallClockAt = (count: Sql): Sql =>
+  sql`(timestamp '1970-01-01' + interval '1 second' * (${count} / 1000000) + interval '1 microsecond' * mod(${count}, 1000000))`;
+
 /** What DuckDB and Postgres spell alike. */
 export const standardTime: Omit<Time, 'utc'> = {
   inZone: (utc, zone) => sql`timezone(${standardString(zone)}, timezone('UTC', ${utc}))`,
@@ -33,6 +41,8 @@ export const standardTime: Omit<Time, 'utc'> = {
     if (grain === 'hour') return sql`date_trunc('hour', ${wallClock})`;
     return sql`cast(${grain === 'day' ? wallClock : sql`date_trunc('month', ${wallClock})`} as date)`;
   },
+  wallClockAt,
+  instantAt: (count) => sql`timezone('UTC', ${wallClockAt(count)})`,
   now: sql`timezone('UTC', now())`,
   add: (wallClock, amount, unit) => sql`(${wallClock} + interval '1 ${word(unit)}' * (${amount}))`,
   isWeekday: (day) => sql`extract(isodow from ${day}) < 6`,

@@ -26,8 +26,7 @@ function conversion(
   [from, to, scale]: readonly [ColumnType, ColumnType, string],
   body: (value: Sql) => Sql | undefined,
 ): Conversion | undefined {
-  const times = scale === '1' ? '' : `_times_${scale.replace('-', 'minus_').replace('.', '_')}`;
-  const name = plainName(`${typeWord(from)}_to_${typeWord(to)}${times}`, 60);
+  const name = plainName(conversionName(from, to, scale), 60);
   const known = knownTo(dialect);
   if (known.has(name)) return known.get(name);
   const sample = body(word('value'));
@@ -43,6 +42,11 @@ function conversion(
   };
   known.set(name, found);
   return found;
+}
+
+export function conversionName(from: ColumnType, to: ColumnType, scale: string): string {
+  const times = scale === '1' ? '' : `_times_${scale.replace('-', 'minus_').replace('.', '_')}`;
+  return `${typeWord(from)}_to_${typeWord(to)}${times}`;
 }
 
 function typeWord(type: ColumnType): string {

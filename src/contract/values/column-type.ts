@@ -53,6 +53,8 @@ export const isNumber = (type: ColumnType): boolean =>
   (type.kind === 'other' &&
     /^(numeric|decimal|number|bignumeric|real|float4|u?hugeint|u\w*int\w*)\b/i.test(type.name));
 
+export const isTime = (type: ColumnType): boolean => /^(date|timestamp)/i.test(typeText(type));
+
 /** A numeric with no precision. A cast to it would take some warehouse's default one, and round. */
 export const isBareNumeric = (type: ColumnType): boolean =>
   /^(numeric|decimal|number)$/i.test(typeText(type));

@@ -3,7 +3,7 @@ import { sql } from '../../sql/sql.js';
 import { lenientParse } from '../conversion/lenient.js';
 import { pathSpellings } from '../conversion/paths.js';
 import type { Reading } from '../reading.js';
-import { escapedPattern } from '../spellings.js';
+import { escapedPattern, escapedReplace } from '../spellings.js';
 import { syntax } from './syntax.js';
 
 const matches = (text: Sql, pattern: string): Sql =>
@@ -21,6 +21,7 @@ where high + low < ${count}`;
 export const reading: Reading = {
   coercesLiterals: false,
   matches,
+  replace: escapedReplace,
   // JSON kept as text comes out as one string, which json_value unwraps. It gives null for what is no JSON.
   field: (column, path) => {
     const json = sql`to_json_string(${column})`;

@@ -10,6 +10,8 @@ export const time: Time = {
     if (grain === 'hour') return sql`datetime_trunc(${wallClock}, hour)`;
     return grain === 'day' ? sql`date(${wallClock})` : sql`date_trunc(date(${wallClock}), month)`;
   },
+  wallClockAt: (count) => sql`datetime(timestamp_micros(${count}), 'UTC')`,
+  instantAt: (count) => sql`timestamp_micros(${count})`,
   now: sql`current_datetime('UTC')`,
   add: (wallClock, amount, unit) => sql`datetime_add(${wallClock}, interval (${amount}) ${word(unit)})`,
   isWeekday: (day) => sql`extract(dayofweek from ${day}) between 2 and 6`,

@@ -19,8 +19,14 @@ export const isNumberText = (matches: Reading['matches'], text: Sql): Sql =>
     allOf([matches(it, padded(number)), sql`length(${it}) <= ${longestNumber}`]),
   )(text);
 
+/** A number whose thousands are all marked, or none. */
+export const groupedNumber = ({ group, point }: { readonly group: string; readonly point: string }): string =>
+  `[+-]?(([0-9]+|[1-9][0-9]{0,2}([${group}][0-9]{3})+)([${point}][0-9]+)?|[${point}][0-9]+)`;
+
+export const year = '(000[1-9]|00[1-9][0-9]|0[1-9][0-9]{2}|[1-9][0-9]{3})';
+
 /** The shape of a date, for engines whose lenient cast then refuses 30 February. */
-export const dateShape = '(000[1-9]|00[1-9][0-9]|0[1-9][0-9]{2}|[1-9][0-9]{3})-[0-9]{2}-[0-9]{2}';
+export const dateShape = `${year}-[0-9]{2}-[0-9]{2}`;
 
 const anyYear = '(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31';
 const fourth = '0[48]|[2468][048]|[13579][26]';
@@ -34,7 +40,9 @@ export const midnight = '([T ]00:00(:00([.]0+)?)?(Z|[+]00(:?00)?)?)?';
 /** Down to microseconds: a finer time would be rounded. */
 export const clock = '[T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,6}0{0,6})?)?';
 
-export const offset = ' ?(Z|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?)';
+export const zone = '(Z|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?)';
+
+export const offset = ` ?${zone}`;
 
 /** Any of some lower-case words, in any case. */
 export const anyWord = (words: readonly string[]): string =>

@@ -1,5 +1,6 @@
-import { isNumber } from '../../contract/values/column-type.js';
+import { type ColumnType, isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
+import { isField, type Token } from '../../contract/values/pattern.js';
 import { allOf, type Branch, caseOf, TRUE } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { named } from '../../sql/macros.js';
@@ -8,7 +9,7 @@ import { type Casts, keepsDigits, parseWith, shifted, standardTryCast } from '..
 import { limitsOf, type Numeric, parseExact } from '../conversion/exact.js';
 import { clock, dateShape, isNumberText, offset, padded } from '../conversion/patterns.js';
 import type { Reading } from '../reading.js';
-import { standardPattern } from '../standard.js';
+import { replaceAll, standardPattern } from '../standard.js';
 import { syntax } from './syntax.js';
 
 const matches = (text: Sql, pattern: string): Sql =>
@@ -64,9 +65,23 @@ function toTimestamp(text: Sql): Sql {
   ]);
 }
 
+/** With an offset its result would be an instant, and a cast to date would drop the clock. */
+function strptime(text: Sql, tokens: readonly Token[], { kind }: ColumnType): Sql | undefined {
+  const has = (directives: string) =>
+    tokens.some((token) => isField(token) && directives.includes(token.directive));
+  if (has('z')) return undefined;
+  const format = tokens.map((token) => (isField(token) ? `%${token.directive}` : token.replace('%', '%%')));
+  const time = sql`try_strptime(${text}, ${standardPattern(format.join('').replaceAll(/ +/g, ' '))})`;
+  if (kind === 'date') return has('HI') ? undefined : sql`cast(${time} as date)`;
+  if (kind === 'timestamptz') return sql`timezone('UTC', ${time})`;
+  return kind === 'timestamp' ? time : undefined;
+}
+
 export const reading: Reading = {
   coercesLiterals: true,
   matches,
+  replace: replaceAll,
+  strptime,
   field: (column, path) => {
     const pointer = path.map((step) => `/${step.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
     return sql`json_extract_string(try_cast(${column} as json), ${syntax.string(pointer)})`;

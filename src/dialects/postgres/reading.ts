@@ -8,7 +8,7 @@ import { sql } from '../../sql/sql.js';
 import { narrowed } from '../conversion/exact.js';
 import { clock, isNumberText, midnight, offset, padded, realDate } from '../conversion/patterns.js';
 import type { Reading } from '../reading.js';
-import { standardPattern } from '../standard.js';
+import { replaceAll, standardPattern } from '../standard.js';
 import { field } from './json.js';
 import { syntax } from './syntax.js';
 
@@ -66,6 +66,7 @@ const toTimestamp = (text: Sql): Sql =>
 export const reading: Reading = {
   coercesLiterals: true,
   matches,
+  replace: replaceAll,
   field,
   parse: (text, type, scale) => {
     if (exactDigits(type)) return fromNumber(text, scale, (value) => narrowed(syntax, value, type));

@@ -8,7 +8,7 @@ import { type Casts, exponentIn, standardTryCast } from '../conversion/casts.js'
 import type { Numeric } from '../conversion/exact.js';
 import { digitsIn, lenientParse, significantDigits, without } from '../conversion/lenient.js';
 import type { Reading } from '../reading.js';
-import { escapedPattern } from '../spellings.js';
+import { escapedPattern, escapedReplace } from '../spellings.js';
 import { superText, syntax } from './syntax.js';
 
 // It matches a whole text, where ^ and $ match at each line.
@@ -60,6 +60,7 @@ export const reading: Reading = {
   coercesLiterals: true,
   hasDynamicTypes: true,
   matches,
+  replace: escapedReplace,
   // A missing field comes back as an empty text. The last argument makes invalid JSON null.
   field: (column, path) => {
     const json = superText(sql`cast(${column} as super)`);

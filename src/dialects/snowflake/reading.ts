@@ -4,7 +4,7 @@ import { standardTryCast } from '../conversion/casts.js';
 import { lenientParse } from '../conversion/lenient.js';
 import { pathSpellings } from '../conversion/paths.js';
 import type { Reading } from '../reading.js';
-import { escapedPattern } from '../spellings.js';
+import { escapedPattern, escapedReplace } from '../spellings.js';
 import { syntax, uncollated } from './syntax.js';
 
 // It is anchored at both ends.
@@ -25,6 +25,7 @@ export const reading: Reading = {
   coercesLiterals: true,
   productScale: 12,
   matches: (text, pattern) => matches(uncollated(text), pattern),
+  replace: (text, pattern, template) => escapedReplace(uncollated(text), pattern, template),
   // JSON kept as text becomes a variant that holds one string, and is parsed then.
   field: (column, path) => {
     const variant = sql`to_variant(${column})`;

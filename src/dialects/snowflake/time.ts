@@ -9,6 +9,8 @@ export const time: Time = {
   utc: (column) => sql`to_timestamp_ntz(date_part(epoch_microsecond, dateadd(hour, 0, ${column})), 6)`,
   inZone: (utc, zone) => sql`convert_timezone('UTC', ${escapedString(zone)}, ${utc})`,
   truncate: standardTime.truncate,
+  wallClockAt: (count) => sql`to_timestamp_ntz(${count}, 6)`,
+  instantAt: (count) => sql`convert_timezone('UTC', to_timestamp_tz(${count}, 6))`,
   now: sql`sysdate()`,
   add: (wallClock, amount, unit) => sql`dateadd(${word(unit)}, ${amount}, ${wallClock})`,
   // dayofweek would follow WEEK_START.

@@ -66,6 +66,8 @@ export const reading: Reading = {
   coercesLiterals: false,
   productsGrow: true,
   matches,
+  replace: (text, pattern, template) =>
+    sql`regexp_replace(${text}, ${syntax.string(pattern)}, ${syntax.string(template.replaceAll('\\', '$'))})`,
   field,
   parse: parseWith(casts, {
     toExact: (text, type, scale) => parseExact({ toNumeric, syntax, productsGrow: true }, text, type, scale),

@@ -6,9 +6,11 @@ import { sql } from '../../sql/sql.js';
 import type { Time } from '../time.js';
 import { syntax } from './syntax.js';
 
+const wallClockAt = (count: Sql): Sql =>
+  sql`timestamp_ntz '1970-01-01' + interval '0.000001' second * ${count}`;
+
 /** The UTC wall clock of an instant. */
-export const utcOfInstant = (instant: Sql): Sql =>
-  sql`timestamp_ntz '1970-01-01' + interval '0.000001' second * unix_micros(${instant})`;
+export const utcOfInstant = (instant: Sql): Sql => wallClockAt(sql`unix_micros(${instant})`);
 
 export const time: Time = {
   // No one function serves both types. The planner decides the CASE, once.
@@ -23,6 +25,8 @@ export const time: Time = {
     const day = sql`cast(${wallClock} as date)`;
     return grain === 'day' ? day : sql`trunc(${day}, 'month')`;
   },
+  wallClockAt: (count) => sql`(${wallClockAt(count)})`,
+  instantAt: (count) => sql`timestamp_micros(${count})`,
   now: sql`(${utcOfInstant(sql`now()`)})`,
   add: (wallClock, amount, unit) => sql`timestampadd(${word(unit)}, ${amount}, ${wallClock})`,
   isWeekday: (day) => sql`weekday(${day}) < 5`,

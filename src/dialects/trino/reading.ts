@@ -45,6 +45,8 @@ export const reading: Reading = {
   coercesLiterals: false,
   productsGrow: true,
   matches,
+  replace: (text, pattern, template) =>
+    sql`regexp_replace(${text}, ${standardPattern(pattern)}, ${standardPattern(template.replaceAll('\\', '$'))})`,
   // JSON kept as text is cast to one string, which json_extract_scalar unwraps. It gives null for what is no JSON.
   field: (column, path) => {
     const json = sql`cast(${column} as json)`;

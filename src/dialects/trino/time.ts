@@ -10,6 +10,9 @@ export const wallClockIn = (instant: Sql, zone = 'UTC'): Sql =>
 const byType = (column: Sql, ifInstant: Sql, ifWallClock: Sql) =>
   sql`if(typeof(${column}) like '%time zone', ${ifInstant}, ${ifWallClock})`;
 
+const instantAt = (microseconds: Sql): Sql =>
+  sql`from_unixtime_nanos(cast(${microseconds} as decimal(20,0)) * 1000)`;
+
 export const time: Time = {
   utc: (column) => byType(column, wallClockIn(column), sql`cast(${column} as timestamp(6))`),
   inZone: (utc, zone) => wallClockIn(sql`with_timezone(${utc}, 'UTC')`, zone),
@@ -18,6 +21,8 @@ export const time: Time = {
     const start = standardTime.truncate(wallClock, grain);
     return grain === 'hour' ? sql`cast(${start} as timestamp(0))` : start;
   },
+  wallClockAt: (count) => wallClockIn(instantAt(count)),
+  instantAt: (count) => sql`cast(at_timezone(${instantAt(count)}, 'UTC') as timestamp(6) with time zone)`,
   now: wallClockIn(sql`current_timestamp`),
   add: (wallClock, amount, unit) => sql`date_add(${standardString(unit)}, ${amount}, ${wallClock})`,
   isWeekday: (day) => sql`day_of_week(${day}) < 6`,
