@@ -1,4 +1,7 @@
+import { someOf } from '../base/display.js';
+import { listed } from '../base/words.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
+import { describePartition } from '../contract/grid/partition-keys.js';
 import { relationText } from '../contract/values/relation-name.js';
 import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
 import { type Bump, type CellPair, highestBump } from './rule.js';
@@ -33,12 +36,13 @@ function advised(change: Change, { column: { implied }, before, after }: CellPai
 }
 
 export function whenEra({ version, eras }: Grid, era: Era): string {
-  const { starts, ends, versions, relation } = era;
+  const { starts, ends, versions, relations, partition } = era;
   const parts = [
     starts.length > 0 && `from ${starts.join(', and again from ')}`,
     ends !== undefined && `until ${ends}`,
     version.kind !== 'starts' && `version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`,
-    relation && `in ${relationText(relation)}`,
+    relations && `in ${listed(someOf(relations.map(relationText), 4))}`,
+    partition && `dated by ${describePartition(partition)}`,
     era.stage,
   ].filter((part) => typeof part === 'string');
   return parts.join(', ') || (era === eras[0] ? 'from the start' : 'in the main table');

@@ -4,7 +4,9 @@ import { listed } from '../base/words.js';
 import { readingKey } from '../contract/grid/cells.js';
 import { describeReading } from '../contract/grid/describe-cell.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
+import { tablesOf } from '../contract/grid/homes.js';
 import { impliedValue } from '../contract/grid/implied.js';
+import { partitionKey } from '../contract/grid/partition-keys.js';
 import { relationText } from '../contract/values/relation-name.js';
 
 export interface Restatement {
@@ -70,6 +72,13 @@ function editedReading([old, before]: [Column, Cell], [column, after]: [Column, 
 /** Another version or start only takes in rows that the era was always meant to have. Losing one is an edit. */
 function movedEra(was: Era, era: Era, grid: Grid): Restatement[] {
   const key = grid.version.kind === 'starts' ? 'starts' : 'versions';
+  // In a family, the dates of an era that shares no table decide nothing.
+  if (
+    grid.family &&
+    key === 'starts' &&
+    !grid.eras.some((it) => it !== era && it.household === era.household)
+  )
+    return [];
   const lost = was[key].filter((value) => !era[key].includes(value));
   if (lost.length === 0) return [];
   const message = `Era ${era.id} no longer has ${listed(lost)} among its ${key}, so rows change era.`;
@@ -80,7 +89,11 @@ function movedEra(was: Era, era: Era, grid: Grid): Restatement[] {
 export function changesOfRows(earlier: Grid, grid: Grid): Problem[] {
   const kept = earlier.eras.flatMap((was) => {
     const era = grid.eras.find(({ id }) => id === was.id);
-    return era && !was.stage ? [[rowKeys(earlier, was), rowKeys(grid, era)] as const] : [];
+    if (!era || was.stage) return [];
+    // Another member of a family only takes in rows that the era was always meant to have.
+    const old = new Set(tablesOf(earlier, was).map(relationText));
+    const relations = tablesOf(grid, era).filter((table) => old.has(relationText(table)));
+    return [[rowKeys(earlier, was), rowKeys(grid, { ...era, relations })] as const];
   });
   return (['relation', 'where', 'partition', 'version'] as const)
     .filter((key) => kept.some(([was, is]) => was[key] !== is[key]))
@@ -93,9 +106,13 @@ export function changesOfRows(earlier: Grid, grid: Grid): Problem[] {
 }
 
 const rowKeys = ({ relation, where, partition, version }: Grid, era: Era) => ({
-  relation: relationText(era.relation ?? relation),
+  relation: JSON.stringify(tablesOf({ relation }, era).map(relationText).sort()),
   where: era.where ?? where,
-  partition: JSON.stringify([partition.column, partition.grain, partition.timezone]),
+  partition: JSON.stringify([
+    partitionKey(era.partition ?? [{ ...partition, quote: undefined }]),
+    partition.grain,
+    partition.timezone,
+  ]),
   version: JSON.stringify({ ...version, type: undefined }),
 });
 

@@ -12,6 +12,7 @@ import { resolveEras, resolvePartition, resolveVersion } from './resolve/eras.js
 import { checkTable, resolveAcknowledgements } from './resolve/table-rules.js';
 import type { ContractInput } from './schema/schema.js';
 import { readShape } from './schema/validate.js';
+import { isFamily } from './values/relation-name.js';
 
 export const contractLimits = { eras: 1_000, columns: 10_000, cells: 500_000 };
 
@@ -98,11 +99,13 @@ function resolveGrid(input: ContractInput, resolving: Resolving, doubts: Grid['d
       ({ at: a }, { at: b }) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0),
     );
   }
-  const { name, description, relation, where, materialized, key, compatibility, status, owner, reviewed } =
-    input;
+  const { name, description, where, materialized, key, compatibility, status, owner, reviewed } = input;
+  const family = isFamily(input.relation) ? input.relation : undefined;
+  const newest = eras.findLast((era) => !era.stage) ?? eras.at(-1);
+  const relation = (family && newest?.relations?.at(-1)) ?? input.relation;
   const { freshness, volume, complete = false, calendar = 'daily', unique = false } = input.guarantees ?? {};
   const grid: Grid = {
-    ...{ name, description, relation, where, partition, eras, columns, materialized, key },
+    ...{ name, description, relation, family, where, partition, eras, columns, materialized, key },
     ...{ compatibility, status, owner, reviewed, doubts },
     at: locate(['name']),
     version: resolveVersion(input, resolving),

@@ -1,17 +1,19 @@
-// The dates of eras that go by version: rows outside them, and those that the contract does not give yet.
+// The dates of eras that go by version or table: rows outside them, and those that the contract does not give yet.
 import { groupBy, sum } from '../base/collections.js';
 import { listed } from '../base/words.js';
 import { erasText } from '../contract/grid/describe-eras.js';
 import { hasDatedEras } from '../contract/grid/era-dates.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
+import { currentHome, homesOf } from '../contract/grid/homes.js';
 import { isInteger } from '../contract/values/column-type.js';
 import { isWithin } from '../contract/values/partition-span.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { canBeDated, type EraSpan, eraSpans } from '../profile/era-spans.js';
+import { matchColumn } from '../warehouse/table.js';
 import { erasLike } from './changes/resemblance.js';
 import { describes, loosens } from './edits.js';
 import type { Evidence } from './evidence/evidence.js';
-import { currentHome, type Tables } from './evidence/tables.js';
+import { type Tables } from './evidence/tables.js';
 import type { Violation } from './evidence/violations.js';
 import type { DriftFinding, Edit, EditStep } from './finding.js';
 
@@ -87,10 +89,9 @@ export function outsideDates(evidence: Evidence): DriftFinding[] {
 
 /** Whether a test could compare the partitions with dates. Some warehouses must be told that a column is text. */
 function takesDates({ grid, dialect, history }: Evidence, tables: Tables): boolean {
-  const { column, type: declared } = grid.partition;
-  const stored = tables(currentHome(grid).relation).columns.find(
-    ({ name }) => name.toLowerCase() === column.toLowerCase(),
-  );
+  const { type: declared } = grid.partition;
+  const { relations, partition } = currentHome(grid);
+  const stored = matchColumn(tables(relations[0] ?? grid.relation).columns, partition[0]?.column ?? '');
   const type = declared ?? stored?.type;
   if (!declared && type?.kind === 'text' && !dialect.reading.coercesLiterals) return false;
   return canBeDated(history.partitions, type !== undefined && isInteger(type));
@@ -100,7 +101,10 @@ function takesDates({ grid, dialect, history }: Evidence, tables: Tables): boole
 export function datingEdit(evidence: Evidence, grid: Grid, tables: Tables): Edit | undefined {
   const { range } = evidence.history;
   const isDated = hasDatedEras(grid);
-  if (grid.version.kind === 'starts' || !(isDated || takesDates(evidence, tables))) return undefined;
+  // Where a start parts the eras of one table, to move it would move rows.
+  const isParted =
+    grid.version.kind === 'starts' && (!grid.family || homesOf(grid).some(({ only }) => !only));
+  if (isParted || !(isDated || takesDates(evidence, tables))) return undefined;
   // The first `ends` puts every `starts` to the test, and what lies before `--first` was not seen.
   const seesStart = range.first === undefined;
   if (!isDated && !seesStart && grid.eras.some(({ starts }) => starts.length > 0)) return undefined;

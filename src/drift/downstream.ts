@@ -1,11 +1,11 @@
 // The models that have stored what they read, and so keep a mistake after it is put right.
 import { recordedCells } from '../contract/grid/cells.js';
 import type { Grid } from '../contract/grid/grid.js';
+import { rowTables } from '../contract/grid/homes.js';
 import { labelName, modelNames, stateName } from '../contract/grid/names.js';
 import { descendants, findNode, type ManifestNode } from '../dbt/manifest.js';
 import type { Lineage } from '../lineage/lineage.js';
 import { type Targets, usesOf } from '../lineage/uses.js';
-import { homesOf } from '../views/era.js';
 import { namesReadBy } from './evidence/tables.js';
 import type { DriftFinding, FindingKind } from './finding.js';
 
@@ -47,7 +47,7 @@ export async function staleModels(
     findings.filter(({ kind }) => !harmless.includes(kind)).map(({ column }) => column),
   );
   if (misread.size === 0) return [];
-  const sources = homesOf(grid).flatMap((home) => findNode(manifest, home.relation) ?? []);
+  const sources = rowTables(grid).flatMap((table) => findNode(manifest, table) ?? []);
   const reconciled = findNode(manifest, { kind: 'ref', name: modelNames(grid.name).reconciled });
   const all = [...new Set(sources.flatMap(({ id }) => descendants(manifest, id)))];
   const targets = grid.columns

@@ -2,8 +2,9 @@
 import { type Keys, sameValue } from '../contract/edit.js';
 import { cellKeys } from '../contract/grid/cell-keys.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
+import { partitionKey } from '../contract/grid/partition-keys.js';
 import { cellKeyNames } from '../contract/schema/schema.js';
-import { relationText } from '../contract/values/relation-name.js';
+import { relationsKey } from '../contract/values/relation-name.js';
 import type { History } from './evidence/history.js';
 import type { DriftFinding, Edit, EditStep } from './finding.js';
 
@@ -60,9 +61,13 @@ export const setRecorded =
 /** Appends an era that reads and expects what `model` does, whatever the selectors would have given it. */
 export function addEraLike(model: Era, id: string, keys: Keys, comment: string): EditStep[] {
   const cellsOf = ({ cells }: Column) => [model.id, id].map((era) => cells.find((it) => it.era.id === era));
-  const home = { relation: model.relation && relationText(model.relation), where: model.where };
+  const home = {
+    relation: model.relations && relationsKey(model.relations),
+    partition: model.partition && partitionKey(model.partition),
+    where: model.where,
+  };
   const add: EditStep = (contract) => {
-    contract.addEra({ id, ...keys, ...home }, comment);
+    contract.addEra({ id, ...home, ...keys }, comment);
   };
   const record: EditStep = (contract, grid) => {
     for (const column of grid.columns)

@@ -2,6 +2,7 @@
 import { memo } from '../base/collections.js';
 import { liveEras } from '../contract/grid/cells.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
+import { erasByTable } from '../contract/grid/homes.js';
 import { type Labels } from '../contract/grid/names.js';
 import { findNode, type ManifestNode } from '../dbt/manifest.js';
 import type { Binding, Lineage } from '../lineage/lineage.js';
@@ -93,9 +94,9 @@ export class Gaps {
 
   #homes(grid: Grid): Map<ManifestNode, Era[]> {
     const homes = new Map<ManifestNode, Era[]>();
-    for (const era of liveEras(grid)) {
-      const node = findNode(this.lineage.manifest, era.relation ?? grid.relation);
-      if (node) homes.set(node, [...(homes.get(node) ?? []), era]);
+    for (const [table, eras] of erasByTable(grid, liveEras(grid))) {
+      const node = findNode(this.lineage.manifest, table);
+      if (node) homes.set(node, [...(homes.get(node) ?? []), ...eras]);
     }
     return homes;
   }

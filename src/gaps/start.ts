@@ -1,8 +1,9 @@
 // Where gaps begin: at a contract's generated models, and at the raw tables under them.
 import { memo } from '../base/collections.js';
-import { hasLabel, liveCells, liveEras, recordedCells, tableKey } from '../contract/grid/cells.js';
+import { hasLabel, liveCells, liveEras, recordedCells } from '../contract/grid/cells.js';
 import { type Stretch, stretchesOf } from '../contract/grid/era-dates.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
+import { isParsed, partitionReadings, versionColumns } from '../contract/grid/homes.js';
 import { labelName, type Labels, stateName } from '../contract/grid/names.js';
 import { nextPartition, readPartitionValue, utcInstant } from '../contract/values/partition-value.js';
 import { isoTime } from '../contract/values/typed-value.js';
@@ -24,13 +25,14 @@ function strandOf(
   grid: Grid,
   eras: readonly Era[],
   columns: readonly (readonly [string, (era: Era) => Value])[],
+  partition: readonly string[] = [grid.partition.column],
 ): StoredStrand {
   const stretches = eras.flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ era, stretch })));
   const vectors = new Map<string, Vector>(
     columns.map(([name, valueIn]) => [name.toLowerCase(), stretches.map(({ era }) => valueIn(era))]),
   );
   const partitions = stretches.map(({ era, stretch }) => plain(partitionIn(grid, era, stretch)));
-  vectors.set(grid.partition.column.toLowerCase(), partitions);
+  for (const name of partition) vectors.set(name.toLowerCase(), partitions);
   for (const [name, vector] of vectors)
     if (vector.every((value) => value === unknownValue)) vectors.delete(name);
   return {
@@ -45,7 +47,9 @@ function strandOf(
 function partitionIn(grid: Grid, era: Era, stretch: Stretch): Known {
   const { partition, version } = grid;
   const isMixed =
-    version.kind === 'column' || version.kind === 'sql' || grid.eras.some((other) => other.relation);
+    versionColumns(version).length > 0 ||
+    version.kind === 'sql' ||
+    grid.eras.some((other) => other.relations);
   const isInstant = partition.type?.kind.startsWith('timestamp') ?? false;
   // A day in UTC is not a local one.
   const grain =
@@ -150,7 +154,7 @@ export function atRawTable(
   eras: readonly Era[],
   isByEra = false,
 ): StoredStrand | undefined {
-  const isHere = ({ era }: Cell) => eras.some((other) => tableKey(other) === tableKey(era));
+  const isHere = ({ era }: Cell) => eras.some((other) => other.household === era.household);
   const written = memo((era: Era) => {
     const cells = grid.columns
       .flatMap((column) => cellIn(grid, column, era) ?? [])
@@ -195,11 +199,20 @@ export function atRawTable(
           ? era.versions.map(Number)
           : era.versions,
     });
-  const strand = strandOf(grid, eras, [
-    ...columns,
-    ...(version.kind === 'column' ? [[version.column, versions] as const] : []),
-    ...(isByEra ? [['era', eraId] as const] : []),
-  ]);
+  // Dates say nothing of a raw column that is still to be parsed, or that only some rows have.
+  const readings = partitionReadings(grid, eras);
+  const isDated = readings.length === 1 && !isParsed({ partition: readings });
+  const partition = isByEra ? undefined : (isDated ? readings : []).map(({ column }) => column);
+  const strand = strandOf(
+    grid,
+    eras,
+    [
+      ...columns,
+      ...(version.kind === 'column' ? [[version.column, versions] as const] : []),
+      ...(isByEra ? [['era', eraId] as const] : []),
+    ],
+    partition,
+  );
   const isTelling = (vector: Vector) => vector.some((value) => restsOnGap(value) || value.meaning);
   return [...strand.columns.values()].some(isTelling) ? strand : undefined;
 }

@@ -6,6 +6,7 @@ import type { Problem } from '../base/problem.js';
 import { relationSuggestion, suggestion } from '../base/words.js';
 import { liveEras, recordedCells } from '../contract/grid/cells.js';
 import type { Column, Grid } from '../contract/grid/grid.js';
+import { erasByTable, partitionReadings, versionColumns } from '../contract/grid/homes.js';
 import { isNumber, parseColumnType, typeText } from '../contract/values/column-type.js';
 import { type RelationName, relationText } from '../contract/values/relation-name.js';
 import { holds } from '../contract/values/type-order.js';
@@ -53,7 +54,7 @@ export function nameCollisions(
 
 /** Relations and columns that dbt does not know. Only warnings, since its files may be stale. */
 export function absentNames(grid: Grid, dialect: Dialect, manifest: Manifest, catalog: Catalog): Problem[] {
-  const homes = liveEras(grid).map((era) => era.relation ?? grid.relation);
+  const homes = erasByTable(grid, liveEras(grid)).map(([relation]) => relation);
   const metadata = grid.version.kind === 'table' ? [grid.version.table] : [];
   return groupBy([...homes, ...metadata], relationText).flatMap(([relation]): Problem[] => {
     const node = findNode(manifest, relation);
@@ -99,16 +100,15 @@ function absentColumns(grid: Grid, relation: RelationName, columns: readonly Cat
   if (version.kind === 'table' && relationText(version.table) === table)
     return absent([version.column, version.partition], grid.at);
 
+  const [, eras = []] = erasByTable(grid, liveEras(grid)).find(([it]) => relationText(it) === table) ?? [];
   const own = [
-    grid.partition.column,
-    ...(version.kind === 'column' && relation === grid.relation ? [version.column] : []),
+    ...partitionReadings(grid, eras).map(({ column }) => column),
+    ...(eras.length > 1 || !eras[0]?.relations ? versionColumns(version) : []),
   ];
   return [
     ...absent(own, grid.at),
     ...grid.columns.flatMap((column) => {
-      const cells = recordedCells(column).filter(
-        ({ era }) => relationText(era.relation ?? grid.relation) === table,
-      );
+      const cells = recordedCells(column).filter(({ era }) => eras.includes(era));
       const read = cells.flatMap(({ source, dualWrite }) =>
         [source.kind === 'column' ? source.column : [], dualWrite ?? []].flat(),
       );

@@ -12,7 +12,7 @@ import { byEraSql } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
 import { header } from './header.js';
 import { jinjaList, JinjaWriter, printed } from './jinja-writer.js';
-import { relationCall } from './jinja.js';
+import { relationCall, unionLoop } from './jinja.js';
 import { propertiesYaml, propertyProblems, type PropertySettings } from './properties.js';
 import { fillTemplate } from './templates.js';
 import { testMacros, testsOf } from './tests.js';
@@ -70,7 +70,7 @@ function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generat
   const problems = [...labelProblems(grid, labels), ...propertyProblems(grid, layout)];
   if (problems.length > 0) throw new InputError(problems);
 
-  const context: TableContext = { grid, dialect, relation: relationCall };
+  const context: TableContext = { grid, dialect, relation: relationCall, unionOver: unionLoop };
   const names = modelNames(grid.name);
   const byEra = jinja(`ref('${names.byEra}')`);
   const { materialized } = grid;

@@ -1,7 +1,7 @@
 // dbt renders every generated file as Jinja. These keep a user's text from being taken for it, or changed by it.
 import type { RelationName } from '../contract/values/relation-name.js';
-import { newline, sequence, type Sql, verbatim } from '../sql/fragment.js';
-import { jinja, jinjaTag, macro } from '../sql/macros.js';
+import { joined, newline, sequence, type Sql, verbatim } from '../sql/fragment.js';
+import { ifGiven, jinja, jinjaTag, macro } from '../sql/macros.js';
 
 const byCode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
@@ -36,6 +36,21 @@ export const relationCall = (name: RelationName, pseudoColumns: readonly string[
   pseudoColumns.length > 0
     ? withPseudoColumns(refOrSource(name), verbatim(pseudoColumns.join(', ')))
     : refOrSource(name);
+
+/** The same query on each relation, as a loop. */
+export function unionLoop(relations: readonly Sql[], query: (relation: Sql) => Sql): Sql | undefined {
+  const calls = relations.flatMap((relation) => ifGiven(relation) ?? []);
+  if (calls.length < relations.length) return undefined;
+  const lines = [
+    jinjaTag(`for relation in [${calls.map((call) => `\n        ${call},`).join('')}\n    ]`),
+    query(jinja('relation')),
+    jinjaTag('if not loop.last'),
+    verbatim('union all'),
+    jinjaTag('endif'),
+    jinjaTag('endfor'),
+  ];
+  return joined(lines, newline);
+}
 
 function refOrSource(name: RelationName): Sql {
   if (name.kind === 'source') return jinja(`source(${jinjaString(name.source)}, ${jinjaString(name.table)})`);

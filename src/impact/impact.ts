@@ -1,12 +1,12 @@
 // Who a proposed change breaks: an entry for each contract, model, test, exposure and consumer downstream of it.
 import type { Location, Problem } from '../base/problem.js';
 import type { Grid } from '../contract/grid/grid.js';
+import { relationsRead } from '../contract/grid/homes.js';
 import { modelNames } from '../contract/grid/names.js';
 import { findNode, type ManifestNode } from '../dbt/manifest.js';
 import type { Lineage } from '../lineage/lineage.js';
 import { type Change, changeOf, type Proposal } from './change/change.js';
 import { type ChangedColumn, resolveChangedColumn } from './change/changed-column.js';
-import { tablesOf } from './contracts/tables.js';
 import { type Cause, type Outcome, type Site, unknown, type Verdict, verdictOf, verdicts } from './effect.js';
 import { judgeConsumer, judgeExposure } from './exposures.js';
 import { nodeName } from './models/model.js';
@@ -112,7 +112,7 @@ const isReached = (node: ManifestNode | undefined, { nodes, roots }: Walked): bo
 
 function contractEntries(grid: Grid, walked: Walked, { manifest }: Lineage): Entry[] {
   const reconciled = findNode(manifest, { kind: 'ref', name: modelNames(grid.name).reconciled });
-  const isRead = tablesOf(grid).some((table) => isReached(findNode(manifest, table), walked));
+  const isRead = relationsRead(grid).some((table) => isReached(findNode(manifest, table), walked));
   if (!isRead && !isReached(reconciled, walked)) return [];
   const judged = walked.contract(grid);
   const outcome = (reconciled && walked.outcomes.get(reconciled)) ?? judged.outcome;

@@ -1,13 +1,14 @@
 // Carries a change down the project, parents first.
 import { memo } from '../base/collections.js';
 import type { Grid } from '../contract/grid/grid.js';
+import { relationsRead } from '../contract/grid/homes.js';
 import { findNode, type ManifestNode } from '../dbt/manifest.js';
 import type { GeneratedModel } from '../lineage/contracted.js';
 import type { Lineage } from '../lineage/lineage.js';
 import { type Change, firstEffect } from './change/change.js';
 import { type ChangedColumn, isSameName } from './change/changed-column.js';
 import { judgeContract, type JudgedContract } from './contracts/contract.js';
-import { outputNames, tablesOf } from './contracts/tables.js';
+import { outputNames } from './contracts/tables.js';
 import {
   became,
   type Effect,
@@ -115,7 +116,7 @@ function asGenerated({ grid, role }: GeneratedModel, { sites, outcome }: JudgedC
   if (role !== 'byEra') return { sites: summary, outcome };
   // The by-era model has the physical columns too, and helpers that are named after each output.
   const columns = new Map<string, Effect>();
-  for (const table of tablesOf(grid)) {
+  for (const table of relationsRead(grid)) {
     const node = findNode(walk.lineage.manifest, table);
     for (const entry of (node && walk.outcomes.get(node)?.columns) ?? []) columns.set(...entry);
   }

@@ -1,6 +1,7 @@
 // The manifest's nodes that contracts speak of.
 import { hasLabel, recordedCells } from '../contract/grid/cells.js';
 import type { Column, Grid } from '../contract/grid/grid.js';
+import { erasByTable } from '../contract/grid/homes.js';
 import { labelName, modelNames, stateName } from '../contract/grid/names.js';
 import { findNode, type Manifest, type ManifestNode } from '../dbt/manifest.js';
 
@@ -45,14 +46,17 @@ export interface RawColumn {
 export function rawColumns(manifest: Manifest, grids: readonly Grid[]): Map<ManifestNode, RawColumn[]> {
   const tables = new Map<ManifestNode, RawColumn[]>();
   for (const grid of grids) {
-    const node = findNode(manifest, grid.relation);
-    const columns = grid.columns.flatMap((column) => {
-      const names = recordedCells(column).flatMap(({ source, era }) =>
-        source.kind === 'column' && !era.relation ? [source.column.toLowerCase()] : [],
-      );
-      return [...new Set(names)].map((name) => ({ name, grid, column }));
-    });
-    if (node) tables.set(node, [...(tables.get(node) ?? []), ...columns]);
+    const inMain = grid.eras.filter(({ household }) => grid.family ?? household === '');
+    for (const [table, eras] of erasByTable(grid, inMain)) {
+      const node = findNode(manifest, table);
+      const columns = grid.columns.flatMap((column) => {
+        const names = recordedCells(column).flatMap(({ source, era }) =>
+          source.kind === 'column' && eras.includes(era) ? [source.column.toLowerCase()] : [],
+        );
+        return [...new Set(names)].map((name) => ({ name, grid, column }));
+      });
+      if (node) tables.set(node, [...(tables.get(node) ?? []), ...columns]);
+    }
   }
   return tables;
 }

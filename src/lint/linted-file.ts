@@ -42,7 +42,7 @@ export function lintedContract(lineage: Lineage, grid: Grid, dir: string): Linte
     recordedCells(column).flatMap((cell): Piece[] => {
       if (cell.source.kind !== 'sql') return [];
       const { sql, at: key } = cell.source;
-      const table = findNode(manifest, cell.era.relation ?? grid.relation);
+      const table = findNode(manifest, cell.era.relations?.at(-1) ?? grid.relation);
       const code = `select ${sql}\nfrom ${table?.identifier.match(/^\w+$/)?.[0] ?? 'unknown_table'}`;
       const node: ManifestNode = {
         id: model,

@@ -2,24 +2,17 @@
 import { groupBy } from '../base/collections.js';
 import { recordedCells } from '../contract/grid/cells.js';
 import type { Column } from '../contract/grid/grid.js';
+import { type Home, homesOf } from '../contract/grid/homes.js';
 import { identifier } from '../dialects/identifier.js';
-import { enclosed, NULL, TRUE } from '../sql/conditions.js';
+import { NULL } from '../sql/conditions.js';
 import { keyOf, type Sql, word } from '../sql/fragment.js';
 import { aliased, type Cte, select, unionAll, withCtes } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { outputType } from './cell.js';
 import { columnItems, type HomeContext, type Item } from './column-items.js';
-import {
-  ERA,
-  ERA_NUMBER,
-  helper,
-  PARTITION,
-  plainName,
-  relationFor,
-  type TableContext,
-  VERSION,
-} from './context.js';
-import { byId, eraId, eraTest, type Home, homesOf, rowVersion } from './era.js';
+import { ERA, ERA_NUMBER, helper, PARTITION, plainName, type TableContext, VERSION } from './context.js';
+import { byId, eraId, eraTest, rowVersion } from './era.js';
+import { homeRows, readableParts, sourcePartition } from './home-rows.js';
 import { metadataCtes } from './metadata.js';
 import { partitionColumn, partitionValue } from './partition.js';
 
@@ -28,7 +21,7 @@ const integer = { kind: 'integer' } as const;
 
 /**
  * Its columns: the partition column; `era`; `erawise_partition`, the row's partition; `erawise_version`, where there
- * are versions; `erawise_era_number`, where they come from a table; those that `helperName` names; and, from a single relation, the physical columns that are read.
+ * are versions; `erawise_era_number`, where they come from a table; those that `helperName` names; and, from a single home, the physical columns that are read.
  * `columns` limits it to a part of a wide contract.
  */
 export function byEraSql(context: TableContext, columns = context.grid.columns): Sql {
@@ -56,7 +49,7 @@ export const byEraWidth = (context: TableContext): number =>
   outputsOf(context.grid.columns, chainsFor(context, context.grid.columns)).length;
 
 function chainsFor(context: TableContext, columns: readonly Column[]): Chain[] {
-  const homes = homesOf(context.grid);
+  const homes = homesOf(context.grid).flatMap((home) => readableParts(context, home, columns));
   return homes.map((home, index) =>
     chainFor(context, columns, home, homes.length > 1 ? `_${index + 1}` : ''),
   );
@@ -81,7 +74,7 @@ function outputsOf(columns: readonly Column[], chains: readonly Chain[]): Output
 
 const stepNames = ['stored', 'converted', 'mapped'];
 
-/** The steps that read one relation. `suffix` is empty when it is the only one. */
+/** The steps that read one home. `suffix` is empty when it is the only one. */
 function chainFor(table: TableContext, columns: readonly Column[], home: Home, suffix: string): Chain {
   const { grid, dialect } = table;
   const context = {
@@ -99,18 +92,27 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
 
   const metadata = grid.version.kind === 'table' && !home.only ? grid.version : undefined;
   const versions = `erawise_metadata${suffix}`;
-  const ctes = metadata ? metadataCtes(table, metadata, home, versions) : [];
-  const kept = home.where === undefined ? TRUE : enclosed(home.where);
-  let from = relationFor(table, home.relation, [kept, ...items.map((item) => item.sql)]);
+  const rows = homeRows(table, home, columns, {
+    name: word(`erawise_rows${suffix}`),
+    items: items.map((item) => item.sql),
+  });
+  const ctes = [...(metadata ? metadataCtes(table, metadata, home, versions) : []), ...rows.ctes];
+  let { from } = rows;
   if (metadata) {
+    const key =
+      metadata.on === undefined
+        ? partitionValue(dialect, grid.partition, sourcePartition(table, home))
+        : identifier(dialect, metadata.on, metadata.quote);
     from = sql`${from}
-      left join ${word(versions)} on erawise_key = ${partitionValue(dialect, grid.partition)}`;
+      left join ${word(versions)} on erawise_key = ${key}`;
   }
   stepNames.forEach((stepName, step) => {
     const own = items.filter((item) => item.step === step).map((item) => aliased(item.sql, item.name));
     if (own.length === 0) return;
     const name = word(`erawise_${stepName}${suffix}`);
-    const query = select(step === 0 ? { items: own, from, where: kept } : { items: [sql`*`, ...own], from });
+    const query = select(
+      step === 0 ? { items: own, from, where: rows.where } : { items: [sql`*`, ...own], from },
+    );
     ctes.push({ name, query });
     from = name;
   });
@@ -119,7 +121,7 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
 
 function rowItems(context: HomeContext, inUnion: boolean): Item[] {
   const { grid, dialect, home, inSource } = context;
-  const column = partitionColumn(dialect, grid.partition);
+  const source = sourcePartition(context, home);
   const fromMetadata = grid.version.kind === 'table' && !home.only;
   const ownVersion = home.only ? undefined : rowVersion(context);
   // Relations may keep the version in different types.
@@ -127,10 +129,10 @@ function rowItems(context: HomeContext, inUnion: boolean): Item[] {
     ? sql`erawise_versions`
     : ownVersion && (inUnion ? dialect.asText(ownVersion) : ownVersion);
   return [
-    { name: column, sql: column, step: 0 },
+    { name: partitionColumn(dialect, grid.partition), sql: source, step: 0 },
     { name: ERA, sql: fromMetadata ? sql`erawise_era` : eraId(context, home.eras, inSource), step: 0 },
     ...(fromMetadata ? [{ name: ERA_NUMBER, sql: ERA_NUMBER, step: 0, type: integer }] : []),
-    { name: PARTITION, sql: partitionValue(dialect, grid.partition), step: 0 },
+    { name: PARTITION, sql: partitionValue(dialect, grid.partition, source), step: 0 },
     ...(version === undefined ? [] : [{ name: VERSION, sql: version, step: 0, type: text }]),
   ];
 }

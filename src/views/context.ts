@@ -13,6 +13,8 @@ export interface TableContext {
    * `pseudoColumns` are those that are read from it.
    */
   readonly relation: (name: RelationName, pseudoColumns?: readonly string[]) => Sql;
+  /** The UNION ALL of one query on each of some relations, where there is a shorter way to write it. */
+  readonly unionOver?: (relations: readonly Sql[], query: (relation: Sql) => Sql) => Sql | undefined;
 }
 
 const quotedOrComment = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|(?:--|#)[^\n]*|\/\*.*?\*\//gs;

@@ -1,50 +1,21 @@
 // How SQL tells which era a row belongs to.
-import { groupBy } from '../base/collections.js';
-import { tableKey } from '../contract/grid/cells.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
+import { type Home, homesOf, isParsed } from '../contract/grid/homes.js';
 import { isInteger } from '../contract/values/column-type.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
-import type { RelationName } from '../contract/values/relation-name.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
-import { allOf, anyOf, caseOf, enclosed, isCase, isIn, TRUE, truth } from '../sql/conditions.js';
+import { allOf, anyOf, caseOf, enclosed, FALSE, isCase, isIn, TRUE } from '../sql/conditions.js';
 import type { Sql } from '../sql/fragment.js';
 import { sql } from '../sql/sql.js';
 import { ERA, ERA_NUMBER, type TableContext, VERSION } from './context.js';
+import { sourcePartition } from './home-rows.js';
 import { partitionColumn, partitionStart } from './partition.js';
+
+export type { Home };
 
 /** A condition that holds for the rows of these live eras, and for no others. */
 export type EraTest = (eras: readonly Era[]) => Sql;
-
-/** One relation of a contract, with the eras that live in it. */
-export interface Home {
-  readonly relation: RelationName;
-  readonly where?: string;
-  /** Staged ones included. */
-  readonly eras: readonly Era[];
-  /** Set when every row has this era, whatever its version or partition. */
-  readonly only?: Era;
-}
-
-/** The contract's own relation, and those of its live eras. */
-export function homesOf(grid: Grid): Home[] {
-  const homes = groupBy(grid.eras, tableKey).map((eras): Home => {
-    const [first] = eras;
-    const unbounded = grid.version.kind === 'starts' && grid.eras.every((era) => era.starts.length === 0);
-    const alone = first.relation ? eras.length === 1 : unbounded;
-    return {
-      relation: first.relation ?? grid.relation,
-      where: first.where ?? grid.where,
-      eras,
-      only: alone && !first.stage ? first : undefined,
-    };
-  });
-  // A table that only planned eras will live in may not exist yet; one of expired eras may be gone.
-  const read = homes.filter(({ eras }) =>
-    eras.some((era) => !era.stage || (!era.relation && era.stage === 'expired')),
-  );
-  return read.length > 0 ? read : homes.filter(({ relation }) => relation === grid.relation);
-}
 
 export const byId =
   (dialect: Dialect): EraTest =>
@@ -94,13 +65,14 @@ export function byVersion({ grid, dialect }: TableContext, version: Sql): EraTes
   };
 }
 
-function byStarts({ grid, dialect }: TableContext, home: Home): EraTest {
-  const column = partitionColumn(dialect, grid.partition);
-  const starts = grid.eras
+function byStarts({ grid, dialect }: TableContext, home: Home, column: Sql): EraTest {
+  const starts = (grid.family ? home.eras : grid.eras)
     .flatMap((era) => era.starts.map((value) => ({ era, value })))
     .sort((a, b) => comparePartitionValues(a.value, b.value))
-    .map(({ era, value }) => ({ era, from: partitionStart(dialect, grid.partition, value) }));
-  const reachingBack = home.eras.find((era) => era.starts.length === 0 && era.stage !== 'planned');
+    .map(({ era, value }) => ({ era, from: partitionStart(dialect, grid.partition, value, column) }));
+  const reachingBack = home.eras.find(
+    (era) => (grid.family ?? era.starts.length === 0) && era.stage !== 'planned',
+  );
   const timeline: { era?: Era; from?: Sql }[] = [{ era: reachingBack }, ...starts];
   return (eras) => {
     const wanted = timeline.map(({ era }) => era !== undefined && eras.includes(era));
@@ -126,8 +98,14 @@ export function rowVersion({ grid: { version }, dialect }: TableContext): Sql | 
  */
 export function eraTest(context: TableContext, home: Home, rows: 'source' | 'by-era'): EraTest {
   const { only } = home;
-  if (only) return (eras) => truth(eras.includes(only));
-  if (context.grid.version.kind === 'starts') return byStarts(context, home);
+  const partition =
+    rows === 'source'
+      ? sourcePartition(context, home)
+      : partitionColumn(context.dialect, context.grid.partition);
+  // A row whose date cannot be read is of no era, as it would be in a table of several.
+  const isPlaced = isParsed(home) ? sql`${partition} is not null` : TRUE;
+  if (only) return (eras) => (eras.includes(only) ? isPlaced : FALSE);
+  if (context.grid.version.kind === 'starts') return byStarts(context, home, partition);
   const version = rowVersion(context);
   if (version === undefined)
     return (eras) =>

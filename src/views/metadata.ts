@@ -1,19 +1,21 @@
-// The metadata table that gives each partition a version.
+// The metadata table that gives each partition, or each load, a version.
 import type { VersionSource } from '../contract/grid/grid.js';
+import type { Home } from '../contract/grid/homes.js';
 import { identifier } from '../dialects/identifier.js';
 import { type Branch, caseOf, enclosed, TRUE, where } from '../sql/conditions.js';
 import { type Sql, word } from '../sql/fragment.js';
 import { type Cte, select } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { relationFor, type TableContext } from './context.js';
-import { byVersion, eraId, eraNumber, type Home } from './era.js';
+import { byVersion, eraId, eraNumber } from './era.js';
 
 type Metadata = Extract<VersionSource, { kind: 'table' }>;
 
-/** A query on the metadata, with its partition as `erawise_key`. */
+/** A query on the metadata, with its key as `erawise_key`. */
 export function metadataRows(context: TableContext, metadata: Metadata, more: readonly Sql[] = []): Sql {
   const { grid, dialect } = context;
-  const { grain, column, quote } = grid.partition;
+  const { column, quote } = grid.partition;
+  const grain = metadata.on === undefined ? grid.partition.grain : undefined;
   const key = identifier(
     dialect,
     metadata.partition,
@@ -26,7 +28,7 @@ export function metadataRows(context: TableContext, metadata: Metadata, more: re
 }
 
 /**
- * CTEs whose last, `name`, has one row for each partition: `erawise_key`, `erawise_era`, `erawise_era_number` and
+ * CTEs whose last, `name`, has one row for each key: `erawise_key`, `erawise_era`, `erawise_era_number` and
  * `erawise_versions`.
  */
 export function metadataCtes(context: TableContext, metadata: Metadata, home: Home, name: string): Cte[] {
@@ -53,7 +55,7 @@ export function metadataCtes(context: TableContext, metadata: Metadata, home: Ho
     {
       name: word(name),
       comment: [
-        'One row for each partition, so that the join can never double a row. Conflicting rows give no era.',
+        `One row for each ${metadata.on === undefined ? 'partition' : 'key'}, so that the join can never double a row. Conflicting rows give no era.`,
         "An era's number is its place in the contract, which is cheaper to test on each row than its id.",
       ],
       query: select({

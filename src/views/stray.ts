@@ -2,6 +2,7 @@
 import { groupBy } from '../base/collections.js';
 import { liveCells, tableKey } from '../contract/grid/cells.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
+import { partitionReadings, versionColumns } from '../contract/grid/homes.js';
 import { allOf, type Branch, caseOf } from '../sql/conditions.js';
 import type { Sql } from '../sql/fragment.js';
 import { sql } from '../sql/sql.js';
@@ -52,8 +53,9 @@ function readIn(grid: Grid, era: Era): Set<string> {
         : [source.column, sourceKey(source)];
     return read.concat(dualWrite);
   });
-  const version = grid.version.kind === 'column' ? [grid.version.column] : [];
-  const all = new Set([...names, ...version, grid.partition.column].map((name) => name.toLowerCase()));
+  const version = versionColumns(grid.version);
+  const times = partitionReadings(grid, [era]).map(({ column }) => column);
+  const all = new Set([...names, ...version, ...times].map((name) => name.toLowerCase()));
   readsByEra.set(era, all);
   return all;
 }

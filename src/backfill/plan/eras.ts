@@ -1,9 +1,12 @@
 // The contracts that a table is built from, and the eras of its partitions.
 import { groupBy } from '../../base/collections.js';
 import type { Grid } from '../../contract/grid/grid.js';
+import { homesOf, isParsed, relationsRead, rowTables } from '../../contract/grid/homes.js';
 import { type RelationName, relationText } from '../../contract/values/relation-name.js';
 import { loadContracts } from '../../dbt/contracts.js';
 import { descendants, findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
+import { type Dialect } from '../../dialects/dialect.js';
+import { isPlainIdentifier, storedName } from '../../dialects/identifier.js';
 import type { EraMap } from '../../diff/diff.js';
 import {
   inPartitionOrder,
@@ -13,13 +16,12 @@ import {
   partitionText,
   type RequestedRange,
 } from '../../diff/partitioned-table.js';
-import { relationsRead } from '../../drift/evidence/tables.js';
 import { sql } from '../../sql/sql.js';
 import { byEraSql } from '../../views/by-era.js';
-import { homesOf } from '../../views/era.js';
 import type { Relation } from '../../warehouse/relations.js';
 import type { Session } from '../../warehouse/session.js';
 import { requireColumn, tableSql } from '../../warehouse/table.js';
+import { type TableColumn } from '../../warehouse/warehouse.js';
 import { carriesPartition } from './origins.js';
 
 export interface Upstream {
@@ -56,10 +58,26 @@ export async function contractsAbove(
 }
 
 function isBuiltFrom(manifest: Manifest, node: ManifestNode, grid: Grid): boolean {
-  const homes = homesOf(grid).flatMap(({ relation }) => findNode(manifest, relation) ?? []);
+  const homes = rowTables(grid).flatMap((relation) => findNode(manifest, relation) ?? []);
   return homes.some(
     (home) => home.id === node.id || descendants(manifest, home.id).some(({ id }) => id === node.id),
   );
+}
+
+/** The partition column of the by-era query. `table` is the contract's first. */
+function partitionOutput(
+  dialect: Dialect,
+  grid: Grid,
+  table: Relation,
+  columns: readonly TableColumn[],
+): TableColumn {
+  const [home] = homesOf(grid);
+  const { column, quote, type } = grid.partition;
+  const stored = requireColumn(table, columns, home?.partition[0]?.column ?? column);
+  const name = quote || !isPlainIdentifier(column) ? column : storedName(dialect, column);
+  const converted =
+    home && isParsed(home) && type && dialect.profiling.classify(String(dialect.typeName(type)));
+  return { ...stored, name, ...converted };
 }
 
 async function erasByPartition(
@@ -75,7 +93,7 @@ async function erasByPartition(
   const [home] = tables;
   const [description] = home ? await warehouse.describe([home]) : [];
   if (!home || !description) return undefined;
-  const own = requireColumn(home, description.columns, grid.partition.column);
+  const own = partitionOutput(dialect, grid, home, description.columns);
   const theirs = requireColumn(partitioned.table, partitioned.columns, partitioned.partition.column);
   const isTime = [own, theirs].every(({ family }) => family === 'date' || family === 'timestamp');
   if (!isTime && own.family !== theirs.family) return undefined;
@@ -88,7 +106,7 @@ async function erasByPartition(
     grain: partitioned.partition.grain,
     timezone: own.family === 'timestamp' ? zone : undefined,
   };
-  const source = partitionedTable(dialect, home, description, cut);
+  const source = partitionedTable(dialect, home, { ...description, columns: [own] }, cut);
   const relation = (name: RelationName) =>
     tableSql(tables[names.findIndex((other) => relationText(other) === relationText(name))] ?? home);
   const rows = byEraSql({ grid: { ...grid, columns: [] }, dialect, relation });

@@ -1,13 +1,13 @@
 // Which columns of a model come from which columns of a contract.
 import { memo } from '../../base/collections.js';
 import type { Column, Grid } from '../../contract/grid/grid.js';
+import { partitionReadings, rowTables } from '../../contract/grid/homes.js';
 import { labelName, stateName } from '../../contract/grid/names.js';
 import { findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
 import type { Project } from '../../dbt/project.js';
 import type { ColumnFlow } from '../../lineage/column-flow.js';
 import { Lineage } from '../../lineage/lineage.js';
 import { carryingFlow, dependingFlow, type Targets } from '../../lineage/uses.js';
-import { homesOf } from '../../views/era.js';
 
 async function lineageOf(project: Project, manifest: Manifest, grid: Grid, node: ManifestNode) {
   const files = { dir: project.dir, projectName: project.name };
@@ -22,7 +22,7 @@ function targetsOf(
   grid: Grid,
   { raw, generated }: { readonly raw: readonly string[]; readonly generated: readonly string[] },
 ): Targets {
-  const homes = homesOf(grid).flatMap(({ relation }) => findNode(lineage.manifest, relation) ?? []);
+  const homes = rowTables(grid).flatMap((relation) => findNode(lineage.manifest, relation) ?? []);
   const columns = (nodes: readonly ManifestNode[], names: readonly string[]) =>
     nodes.flatMap((node) => names.map((name) => ({ node, name: name.toLowerCase() })));
   return [...columns(homes, raw), ...columns([...lineage.generated.keys()], generated)];
@@ -42,8 +42,8 @@ export async function carriesPartition(
   column: string,
 ): Promise<boolean> {
   const lineage = await lineageOf(project, manifest, grid, node);
-  const names = [grid.partition.column];
-  const targets = targetsOf(lineage, grid, { raw: names, generated: names });
+  const raw = partitionReadings(grid, grid.eras).map((reading) => reading.column);
+  const targets = targetsOf(lineage, grid, { raw, generated: [grid.partition.column] });
   return holdsFor(carryingFlow(lineage, targets), lineage, node, column);
 }
 

@@ -1,5 +1,5 @@
 // The `complete` guarantee: from the oldest row on, no closed partition of the calendar or the metadata is empty.
-import type { Grain } from '../../contract/grid/grid.js';
+import type { Grain, Grid } from '../../contract/grid/grid.js';
 import { isoTime } from '../../contract/values/typed-value.js';
 import { allOf, anyOf, NULL, TRUE } from '../../sql/conditions.js';
 import { type Sql, word } from '../../sql/fragment.js';
@@ -41,7 +41,7 @@ export const completeness =
         ? [violations(distinct, sql`absent_partition`, 'rows in the partition', none)]
         : []),
       // With neither dates nor metadata nothing says which partitions are due, and passing would be a lie.
-      ...(grid.partition.grain || grid.version.kind === 'table'
+      ...(grid.partition.grain || partitionMetadata(grid)
         ? []
         : [
             violations(
@@ -54,6 +54,10 @@ export const completeness =
           ]),
     ]);
   };
+
+/** The metadata, if it lists partitions. */
+const partitionMetadata = ({ version }: Grid) =>
+  version.kind === 'table' && version.on === undefined ? version : undefined;
 
 const extent = ({ partitions }: TableScope): Sql =>
   sql`(select min(erawise_partition) as oldest, max(erawise_partition) as newest from ${partitions}) as extent`;
@@ -109,11 +113,12 @@ function absentFromCalendar(context: TableContext, scope: TableScope): Sql[] {
 
 function absentFromMetadata(context: TableContext, scope: TableScope): Sql[] {
   const { grid, dialect } = context;
-  if (grid.version.kind !== 'table') return [];
+  const metadata = partitionMetadata(grid);
+  if (!metadata) return [];
   return [
     select({
       items: [sql`${dialect.asText(KEY)} as absent_partition`],
-      from: sql`(${metadataRows(context, grid.version)}) as listed
+      from: sql`(${metadataRows(context, metadata)}) as listed
         cross join ${extent(scope)}
         left join ${scope.partitions} on erawise_partition = erawise_key`,
       where: allOf([

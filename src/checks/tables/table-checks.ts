@@ -1,13 +1,14 @@
 // The checks of a table as a whole: its eras, and its guarantees.
 import { liveEras } from '../../contract/grid/cells.js';
 import type { Bounds } from '../../contract/grid/grid.js';
+import { homesOf, isParsed } from '../../contract/grid/homes.js';
 import { allOf, caseOf, NULL, TRUE, where } from '../../sql/conditions.js';
 import { joined, newline, word } from '../../sql/fragment.js';
 import { aliased, chained, select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import { helper, PARTITION, type TableContext, VERSION } from '../../views/context.js';
 import { fromText } from '../../views/conversions.js';
-import { homesOf, rowVersion } from '../../views/era.js';
+import { rowVersion } from '../../views/era.js';
 import { grainOf, hoursAgo, isClosed, isDateText, isPlaced } from '../../views/open-partitions.js';
 import { partitionColumn } from '../../views/partition.js';
 import type { Check, RowRule, Statistic, TableRule } from '../check.js';
@@ -21,7 +22,10 @@ export function tableChecks(context: TableContext): Check[] {
   const { freshnessHours, volume, complete, unique } = grid.guarantees;
   const dates = eraDates(context);
   const checks: (Check | false)[] = [
-    homesOf(grid).some((home) => !home.only) && { name: 'known_era', rows: knownEra(context) },
+    homesOf(grid).some((home) => !home.only || isParsed(home)) && {
+      name: 'known_era',
+      rows: knownEra(context),
+    },
     dates !== undefined && { name: 'era_dates', rows: dates },
     liveEras(grid).length > 0 && { name: 'era_has_rows', table: eraHasRows(context) },
     freshnessHours !== undefined && { name: 'freshness', table: freshness(context, freshnessHours) },

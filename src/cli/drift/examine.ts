@@ -2,11 +2,12 @@
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
+import { relationsRead } from '../../contract/grid/homes.js';
 import { readContracts, selectContracts } from '../../dbt/contracts.js';
 import { type Project, shownPath } from '../../dbt/project.js';
 import { masked, secretVariables } from '../../dbt/secrets.js';
 import { staleModels } from '../../drift/downstream.js';
-import { describeTables, relationsRead } from '../../drift/evidence/tables.js';
+import { describeTables } from '../../drift/evidence/tables.js';
 import { type Examination, investigate } from '../../drift/investigate.js';
 import { type Log, logFile, readLog } from '../../drift/log.js';
 import { Lineage } from '../../lineage/lineage.js';

@@ -2,14 +2,15 @@
 import { changelog } from '../../compat/changelog.js';
 import { cellKeys } from '../../contract/grid/cell-keys.js';
 import type { Cell, Era, Grid } from '../../contract/grid/grid.js';
+import { partitionReadingKeys } from '../../contract/grid/partition-keys.js';
 import { typeText } from '../../contract/values/column-type.js';
-import { relationText } from '../../contract/values/relation-name.js';
+import { relationsKey, relationText } from '../../contract/values/relation-name.js';
 import { changeJson } from '../compat/json.js';
 
 const tableJson = (grid: Grid) => ({
   table: grid.name,
   file: grid.at.file,
-  relation: relationText(grid.relation),
+  relation: relationText(grid.family ?? grid.relation),
   partition: grid.partition.column,
   compatibility: grid.compatibility,
   status: grid.status,
@@ -19,13 +20,14 @@ const tableJson = (grid: Grid) => ({
 
 const eraJson = (
   { version }: Grid,
-  { id, versions, starts, ends, relation, note, breaking, stage }: Era,
+  { id, versions, starts, ends, relations, partition, note, breaking, stage }: Era,
 ) => ({
   id,
   versions: version.kind === 'starts' ? [] : versions,
   starts,
   ends,
-  relation: relation && relationText(relation),
+  relation: relations && relationsKey(relations),
+  partition: partition?.map(partitionReadingKeys),
   note,
   breaking,
   stage,

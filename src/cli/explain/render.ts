@@ -20,11 +20,11 @@ const widest = (texts: readonly string[], most: number): number =>
   Math.min(most, Math.max(...texts.map(({ length }) => length)));
 
 function heading(grid: Grid): string {
-  const { name, relation, partition, eras, columns, owner, status, compatibility } = grid;
+  const { name, relation, family, partition, eras, columns, owner, status, compatibility } = grid;
   const size = `${counted(columns.length, 'column')}, ${counted(eras.length, 'era')}`;
   const owned = owner && `owner ${[owner.team, owner.channel].filter(Boolean).join(' ')}`;
   return [
-    hang(`${name}: `, `${relationText(relation)} by ${partition.column}; ${size}`),
+    hang(`${name}: `, `${relationText(family ?? relation)} by ${partition.column}; ${size}`),
     hang('', [status, compatibility, owned].filter(Boolean).join('; ')),
   ].join('\n');
 }

@@ -2,7 +2,7 @@
 import { listed } from '../../base/words.js';
 import { comparePartitionValues } from '../values/partition-value.js';
 import { isoTime, timestampText } from '../values/typed-value.js';
-import { type Stretch, stretchesOf } from './era-dates.js';
+import { goesByStarts, type Stretch, stretchesOf } from './era-dates.js';
 import type { Era, Grid, Partition } from './grid.js';
 
 /**
@@ -20,14 +20,14 @@ export function erasText(grid: Grid, eras: readonly Era[]): string {
   });
   const texts = runs.map((run) => {
     const ids = [...new Set([run[0], run.at(-1)])].map((era) => era?.id).join(' to ');
-    const stretches = grid.version.kind === 'starts' ? joinedStretches(grid, run) : [outerBounds(run)];
+    const stretches = goesByStarts(grid) ? joinedStretches(grid, run) : [outerBounds(run)];
     const dates = listed(stretches.flatMap((stretch) => stretchText(grid.partition, stretch) ?? []));
     return dates ? `${ids} (${dates})` : ids;
   });
   return `${wanted.size === 1 ? 'era' : 'eras'} ${texts.join(', ')}`;
 }
 
-/** Eras that go by version may overlap, so together they have only a first partition and a last. */
+/** Eras that go by version or table may overlap, so together they have only a first partition and a last. */
 function outerBounds(run: readonly Era[]): Stretch {
   const starts = run.flatMap((era) => era.starts).sort(comparePartitionValues);
   const ends = run.flatMap((era) => era.ends ?? []).sort(comparePartitionValues);

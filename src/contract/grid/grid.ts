@@ -9,7 +9,10 @@ export interface Grid {
   readonly name: string;
   readonly at: Location;
   readonly description?: string;
+  /** In a family, the newest table. */
   readonly relation: RelationName;
+  /** Set where the contract's `relation` has a `*`. Then every era lists its tables. */
+  readonly family?: RelationName;
   readonly where?: string;
   readonly partition: Partition;
   readonly version: VersionSource;
@@ -37,9 +40,16 @@ export interface Grid {
 
 export type Grain = 'hour' | 'day' | 'month';
 
-export interface Partition {
+/** From a physical column to a value of the partition column. */
+export interface PartitionReading {
   readonly column: string;
   readonly quote?: boolean;
+  /** Set where the column is converted to the partition's `type`. */
+  readonly stored?: ColumnType;
+}
+
+/** Its `column` names the output. As a reading, it serves the eras that have none of their own. */
+export interface Partition extends PartitionReading {
   /** With a grain, the column is a timestamp and a partition is one hour, day or month of it. */
   readonly grain?: Grain;
   /** An IANA name. Absent: UTC. */
@@ -59,6 +69,8 @@ type DeclaredVersion =
       readonly table: RelationName;
       readonly column: string;
       readonly partition: string;
+      /** Our column that holds the key. Absent: the partition. */
+      readonly on?: string;
       readonly quote?: boolean;
       readonly where?: string;
     }
@@ -71,11 +83,17 @@ export interface Era {
   readonly versions: readonly string[];
   /** Partition values. Empty for a first era that reaches back without limit. */
   readonly starts: readonly string[];
-  /** With a version: the last partition that may hold its rows. */
+  /** With a version, or in a family: the last partition that may hold its rows. */
   readonly ends?: string;
-  /** Set when the era lives in a table of its own. */
+  /** Set when the era lives in tables of its own, oldest first. */
+  readonly relations?: readonly RelationName[];
+  /** The newest of them. */
   readonly relation?: RelationName;
-  /** Replaces the contract's `where` in that table. */
+  /** Equal for the eras that share a table, directly or through others. Empty for the contract's own table. */
+  readonly household: string;
+  /** Set when it wrote the partition column in its own way. The first that is not null gives the value. */
+  readonly partition?: readonly PartitionReading[];
+  /** Replaces the contract's `where` in those tables. */
   readonly where?: string;
   readonly note?: string;
   /** Set where its cells have `declared` wherever its schema had anything to declare. */

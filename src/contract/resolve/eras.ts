@@ -1,9 +1,9 @@
-import { tableKey } from '../grid/cells.js';
 import type { Era, Partition, VersionSource } from '../grid/grid.js';
 import type { ContractInput } from '../schema/schema.js';
 import { comparePartitionValues, partitionValueHelp, readPartitionValue } from '../values/partition-value.js';
-import { relationText } from '../values/relation-name.js';
+import { isFamily } from '../values/relation-name.js';
 import type { Resolving } from './context.js';
+import { checkFamilyStarts, checkTables, householdsOf, ownTables } from './tables.js';
 
 export function resolvePartition({ partition }: ContractInput): Partition {
   const { settle, timezone, ...rest } = partition;
@@ -15,15 +15,16 @@ export function resolveVersion(
   { report, isBroken }: Resolving,
 ): VersionSource {
   if (!version) return { kind: 'starts' };
-  const { table, column, sql, where, quote, type } = version;
-  const stray = !table && (version.partition ?? where) !== undefined;
+  const { table, column, sql, on, where, quote, type } = version;
+  const stray = !table && (version.partition ?? on ?? where) !== undefined;
   if (!stray && column !== undefined && sql === undefined) {
     if (!table) return { kind: 'column', column, quote, type };
     return {
       kind: 'table',
       table,
       column,
-      partition: version.partition ?? partition.column,
+      partition: version.partition ?? on ?? partition.column,
+      on,
       where,
       quote,
       type,
@@ -39,6 +40,7 @@ export function resolveVersion(
 
 export function resolveEras(input: ContractInput, partition: Partition, resolving: Resolving): Era[] {
   const { report, locate, isBroken } = resolving;
+  const households = householdsOf(input);
   const eras = input.eras.map((era, index): Era => {
     const starts = (era.starts ?? []).flatMap((text) => {
       const value = readPartitionValue(partition, text);
@@ -51,8 +53,8 @@ export function resolveEras(input: ContractInput, partition: Partition, resolvin
       );
       return [];
     });
-    const elsewhere = era.relation && relationText(era.relation) !== relationText(input.relation);
-    if (era.where !== undefined && !elsewhere) {
+    const relation = ownTables(input, index);
+    if (era.where !== undefined && !relation) {
       const message = `Era ${era.id} has a "where", but no table of its own.`;
       report('stray-where', ['eras', index, 'where'], message, 'Move it to the top of the contract.');
     }
@@ -63,19 +65,22 @@ export function resolveEras(input: ContractInput, partition: Partition, resolvin
       versions: [...new Set(era.versions ?? [era.id])],
       starts,
       ends: resolveEnd(input, index, starts, partition, resolving),
-      relation: elsewhere ? era.relation : undefined,
+      relations: relation,
+      relation: relation?.at(-1),
+      household: households[index] ?? '',
     };
   });
   checkIdentity(eras, resolving);
   if (!isBroken(['eras']) && !isBroken(['version'])) {
     checkTables(eras, input, resolving);
     if (!input.version) checkStarts(eras, input, resolving);
+    if (!input.version && isFamily(input.relation)) checkFamilyStarts(eras, input, resolving);
   }
   return eras;
 }
 
 function resolveEnd(
-  { eras, version }: ContractInput,
+  { eras, version, relation }: ContractInput,
   index: number,
   starts: readonly string[],
   partition: Partition,
@@ -84,7 +89,7 @@ function resolveEnd(
   const { id = '', ends: text } = eras[index] ?? {};
   const path = ['eras', index, 'ends'];
   if (text === undefined) return undefined;
-  if (!version) {
+  if (!version && !isFamily(relation)) {
     const message = `Era ${id} has "ends", but with no "version" an era runs until the next one starts.`;
     const help = 'Remove it, and give the next era "starts". Or add "version" to the contract.';
     if (!isBroken(['version'])) report('end-without-version', path, message, help);
@@ -127,36 +132,24 @@ function checkIdentity(eras: readonly Era[], { report }: Resolving): void {
   });
 }
 
-function checkTables(eras: readonly Era[], input: ContractInput, { report, isBroken }: Resolving): void {
-  if (eras.every((era) => era.relation) && !isBroken(['relation'])) {
-    const message = `No era lives in ${relationText(input.relation)}: each has a table of its own.`;
-    report('unused-relation', ['relation'], message, "Name the newest era's table here.");
-  }
-  eras.forEach((era, index) => {
-    const first = eras.find((other) => tableKey(other) === tableKey(era));
-    if (!first || first.where === era.where) return;
-    const message = `Eras ${first.id} and ${era.id} share a table, but not their "where".`;
-    report('two-filters', ['eras', index], message, 'Give both the same condition.');
-  });
-}
-
 function checkStarts(eras: readonly Era[], input: ContractInput, { report, isBroken }: Resolving): void {
   const seen: { id: string; start: string }[] = [];
   eras.forEach((era, index) => {
     const path = ['eras', index, 'starts'];
-    const housemates = eras.filter((other) => tableKey(other) === tableKey(era));
+    const housemates = eras.filter(({ household }) => household === era.household);
     if (input.eras[index]?.versions) {
       const message = `Era ${era.id} lists versions, but nothing says where a row's version is.`;
       report('no-version-source', ['eras', index, 'versions'], message, 'Add "version" to the contract.');
       return;
     }
+    if (isFamily(input.relation)) return;
     const [first] = era.starts;
     if (first === undefined) {
       const reachesBack = housemates[0] === era && seen.length === 0;
       if (
         reachesBack ||
         era.stage === 'planned' ||
-        (era.relation && housemates.length === 1) ||
+        (era.relations && housemates.length === 1) ||
         isBroken(path)
       )
         return;

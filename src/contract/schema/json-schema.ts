@@ -12,7 +12,7 @@ export function contractJsonSchema(): object {
 function widen(node: unknown): unknown {
   if (Array.isArray(node)) return node.map(widen);
   if (typeof node !== 'object' || node === null) return node;
-  const { loneItem, mayBeEmpty, onlyKeys, ...rest } = Object.fromEntries(
+  const { loneItem, orItem, mayBeEmpty, onlyKeys, ...rest } = Object.fromEntries(
     Object.entries(node).map(([key, value]) => [key, widen(value)]),
   );
   if (Array.isArray(onlyKeys) && isRecord(rest.properties)) {
@@ -20,6 +20,8 @@ function widen(node: unknown): unknown {
       Object.entries(rest.properties).filter(([key]) => onlyKeys.includes(key)),
     );
   }
+  if (orItem)
+    return { description: rest.description, anyOf: [{ ...rest, description: undefined }, rest.items] };
   if (!loneItem && !mayBeEmpty) return rest;
   return { ...rest, type: [rest.type, ...(loneItem ? ['string', 'number', 'boolean'] : ['null'])] };
 }

@@ -162,14 +162,42 @@ const column = mapping({
   eras: z.record(z.string(), cell).optional().describe('Cell keys for some eras: 2, 1..2, 3.. or ..2.'),
 });
 
+/** Lets a lone value stand for a mapping with that one key. */
+const shorthand = <T extends z.ZodType>(key: string, schema: T) =>
+  z
+    .preprocess((value) => (typeof value === 'string' ? { [key]: value } : value), schema)
+    .meta({ loneItem: true });
+
+/** Unlike `listOf`, it takes a lone mapping, and a lone text with a comma, as in `source('a', 'b')`. */
+const oneOrMore = <T extends z.ZodType>(item: T, empty: string) =>
+  z
+    .preprocess((value) => (Array.isArray(value) ? (value as unknown) : [value]), z.array(item).min(1, empty))
+    .meta({ orItem: true });
+
+const partitionReading = {
+  column: words,
+  quote: flag.optional(),
+  stored: type.optional().describe("The type that it was written in, if that is not the partition's."),
+};
+
 const era = mapping({
   id: words,
   versions: listOf(words).optional().describe('The versions that mean this era. Default: its id.'),
   starts: listOf(words).optional().describe('Its first partition; several after a rollback.'),
   ends: words
     .optional()
-    .describe('With a version: its last partition. The test era_dates holds every era to its dates.'),
-  relation: relation.optional().describe('This era lives in a table of its own.'),
+    .describe(
+      'With a version, or in a family: its last partition. The test era_dates holds every era to its dates.',
+    ),
+  relation: oneOrMore(relation, 'There is no table.\nList one, or remove the key.')
+    .optional()
+    .describe('This era lives in a table of its own, or in several.'),
+  partition: oneOrMore(
+    shorthand('column', mapping(partitionReading)),
+    'There is no column.\nName one, or remove the key.',
+  )
+    .optional()
+    .describe("Where this era wrote the partition column's value. Of several, the first that is not null."),
   where: sql.optional().describe("Replaces the contract's where in that table."),
   note: words.optional(),
   imported: keyword(schemaLanguages).optional().describe('Kept by import: the language of its schema.'),
@@ -177,15 +205,8 @@ const era = mapping({
   stage: keyword(['planned', 'expired']).optional().describe('compat judges it, but no SQL reads it.'),
 });
 
-/** Lets a lone value stand for a mapping with that one key. */
-const shorthand = <T extends z.ZodType>(key: string, schema: T) =>
-  z
-    .preprocess((value) => (typeof value === 'string' ? { [key]: value } : value), schema)
-    .meta({ loneItem: true });
-
 const partition = mapping({
-  column: words,
-  quote: flag.optional(),
+  ...partitionReading,
   type: type.optional().describe('Needed only where the warehouse does not coerce literals.'),
   grain: keyword(['hour', 'day', 'month']).optional().describe('For a timestamp: the length of a partition.'),
   timezone: scalar('a time zone', 'Write an IANA name, such as Europe/Paris.', (text) =>
@@ -201,7 +222,7 @@ export const contractSchema = mapping({
     /^[A-Za-z_]\w*$/.test(text) ? text : undefined,
   ).describe('The prefix of the generated models.'),
   description: words.optional(),
-  relation: relation.describe("source_name.table, or a model's name."),
+  relation: relation.describe("source_name.table, or a model's name. With a *, a family of tables."),
   where: sql.optional().describe("A SQL condition that keeps only this table's rows."),
   partition: shorthand('column', partition).describe('The column whose values are the partitions.'),
   version: shorthand(
@@ -210,6 +231,7 @@ export const contractSchema = mapping({
       table: relation.optional().describe('A metadata table with a version for each partition.'),
       column: words.optional().describe('The version: in that table, or else on each row.'),
       partition: words.optional().describe("That table's key. Default: named as ours."),
+      on: words.optional().describe('Our column that holds that key. Default: the partition.'),
       where: sql.optional().describe("Keeps only this table's metadata."),
       quote: flag.optional().describe('Keep the case of these names.'),
       type: type

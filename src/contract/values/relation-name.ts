@@ -27,6 +27,21 @@ export function parseRelationName(text: string): RelationName | undefined {
     : { kind: 'source', source: first, table: second };
 }
 
+/** The last part of its name. */
+export const tableName = (relation: RelationName): string =>
+  relation.kind === 'source' ? relation.table : relation.name;
+
+/** Whether it names a family of tables: `*` stands for any text. */
+export const isFamily = (relation: RelationName): boolean => tableName(relation).includes('*');
+
+/** Whether a table's name fits a name with a `*`, in any case. */
+export const fitsGlob = (glob: string, name: string): boolean =>
+  new RegExp(`^${glob.replaceAll(/[^\w*]/g, '\\$&').replaceAll(/\*+/g, '.*')}$`, 'is').test(name);
+
+/** As an era's `relation` is written: a list only if there are several. */
+export const relationsKey = (relations: readonly RelationName[]): string | string[] =>
+  relations.length === 1 ? relations.map(relationText).join() : relations.map(relationText);
+
 /** The shortest spelling that reads back as this relation: for messages, contracts and comparing two names. */
 export function relationText(relation: RelationName): string {
   if (relation.kind === 'source') {

@@ -3,13 +3,14 @@ import { groupBy } from '../../base/collections.js';
 import { someOf } from '../../base/display.js';
 import { listed } from '../../base/words.js';
 import type { Cell, Column, Grid } from '../../contract/grid/grid.js';
+import { type Home, homesOf, versionColumns } from '../../contract/grid/homes.js';
 import { type ColumnType, isInteger, sameType, typeText } from '../../contract/values/column-type.js';
 import { holds } from '../../contract/values/type-order.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { changesMeaning, compareNames, spelled } from '../../profile/columns/names.js';
 import { namesAgree } from '../../profile/columns/renames.js';
 import { physicalType } from '../../views/cell.js';
-import { type Home, homesOf } from '../../views/era.js';
+import { layoutOf } from '../../warehouse/family.js';
 import { matchColumn, requireColumn, requirePartitionColumn } from '../../warehouse/table.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { describes, setEras } from '../edits.js';
@@ -111,11 +112,12 @@ function missingColumns({ grid, dialect, table, column, cells }: DeclaredColumn)
 }
 
 /** Without these no row can be placed, so there is nothing to report but the mistake. */
-function requireKeys(dialect: Dialect, { partition, version }: Grid, home: Home, tables: Tables): void {
+function requireKeys(dialect: Dialect, { version }: Grid, home: Home, tables: Tables): void {
   const need = (table: DescribedTable, name: string) => requireColumn(table, table.columns, name);
-  const own = tables(home.relation);
-  requirePartitionColumn(dialect, own, own.columns, partition.column);
-  if (version.kind === 'column' && !home.only) need(tables(home.relation), version.column);
+  for (const own of home.relations.map(tables)) {
+    for (const { column } of home.partition) requirePartitionColumn(dialect, own, own.columns, column);
+    for (const name of home.only ? [] : versionColumns(version)) need(own, name);
+  }
   if (version.kind === 'table')
     for (const name of [version.column, version.partition]) need(tables(version.table), name);
 }
@@ -123,10 +125,16 @@ function requireKeys(dialect: Dialect, { partition, version }: Grid, home: Home,
 export function catalogFindings(dialect: Dialect, grid: Grid, tables: Tables): DriftFinding[] {
   return homesOf(grid).flatMap((home) => {
     requireKeys(dialect, grid, home, tables);
-    return grid.columns.flatMap((column) => {
-      const declared = { grid, dialect, column, table: tables(home.relation), cells: cellsIn(home, column) };
-      return [...missingColumns(declared), ...typeChanges(declared)];
-    });
+    const unlike = groupBy(home.relations.map(tables), layoutOf).map(([table]) => table);
+    return unlike.flatMap((table) =>
+      grid.columns.flatMap((column) => {
+        const declared = { grid, dialect, column, table, cells: cellsIn(home, column) };
+        const findings = [...missingColumns(declared), ...typeChanges(declared)];
+        // An edit to the era would misread its other tables.
+        const repair = `Give ${table.name} an era of its own, or make it like the era's other tables.`;
+        return unlike.length > 1 ? findings.map((it) => ({ ...it, edit: undefined, repair })) : findings;
+      }),
+    );
   });
 }
 

@@ -2,6 +2,7 @@
 import { chunked } from '../../base/collections.js';
 import { acceptedValues } from '../../contract/grid/cells.js';
 import type { Column, Grid } from '../../contract/grid/grid.js';
+import { currentHome, homesOf } from '../../contract/grid/homes.js';
 import { isNumber } from '../../contract/values/column-type.js';
 import { columnsPerQuery } from '../../dialects/limits.js';
 import { type ColumnProfile, type Profile, readProfile, type Tally } from '../../profile/profile.js';
@@ -14,14 +15,13 @@ import { byEraSql } from '../../views/by-era.js';
 import { outputType } from '../../views/cell.js';
 import { isFallible } from '../../views/column-items.js';
 import { ERA, helper, helperName, PARTITION, type TableContext, VERSION } from '../../views/context.js';
-import { homesOf } from '../../views/era.js';
 import { partitionAt } from '../../views/open-partitions.js';
 import { type PartitionRange, partitionRange } from '../../views/partition.js';
 import { tableSql } from '../../warehouse/table.js';
 import type { Reader, TableColumn } from '../../warehouse/warehouse.js';
 import { type Field, fieldsOf } from './fields.js';
 import { History } from './history.js';
-import { currentHome, type Tables } from './tables.js';
+import { currentColumns, type Tables } from './tables.js';
 import { type OffendingValue, readOffendingValues, readViolations, type Violation } from './violations.js';
 
 /** An output column as the contract reads it. Each list has an entry for each of the history's slices. */
@@ -135,17 +135,15 @@ export async function readEvidence(
   const { dialect } = reader;
   const groupSize = columnsPerQuery(dialect.limits, itemsPerColumn);
   const context: TableContext = { grid, dialect, relation: (name) => tableSql(tables(name)) };
-  const physical = tables(currentHome(grid).relation)
-    .columns.filter(({ name }) => name.toLowerCase() !== grid.partition.column.toLowerCase())
-    .map((raw, index) => {
-      const column = carrier(grid, raw, index);
-      const subject = helperSubject(column, 'value', raw.family);
-      const fields = fieldsOf(dialect, grid, raw, subject.sql).map((field, place) => ({
-        field,
-        subject: { ...field, name: `${subject.name}.${place}` },
-      }));
-      return { raw, subject, column, fields, subjects: [subject, ...fields.map((it) => it.subject)] };
-    });
+  const physical = currentColumns(grid, tables).map((raw, index) => {
+    const column = carrier(grid, raw, index);
+    const subject = helperSubject(column, 'value', raw.family);
+    const fields = fieldsOf(dialect, grid, raw, subject.sql).map((field, place) => ({
+      field,
+      subject: { ...field, name: `${subject.name}.${place}` },
+    }));
+    return { raw, subject, column, fields, subjects: [subject, ...fields.map((it) => it.subject)] };
+  });
   const declared = grid.columns.map((column) => ({ column, subjects: subjectsOf(context, column) }));
   const scan = (columns: readonly Column[]) => scanOf(context, range, columns);
 

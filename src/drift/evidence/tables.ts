@@ -2,8 +2,14 @@
 import { groupBy } from '../../base/collections.js';
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Grid } from '../../contract/grid/grid.js';
+import {
+  currentHome,
+  type Home,
+  partitionReadings,
+  relationsRead,
+  versionColumns,
+} from '../../contract/grid/homes.js';
 import { type RelationName, relationText } from '../../contract/values/relation-name.js';
-import { type Home, homesOf } from '../../views/era.js';
 import type { Relation, Relations } from '../../warehouse/relations.js';
 import { describeExisting, matchColumn } from '../../warehouse/table.js';
 import type { Reader, TableColumn } from '../../warehouse/warehouse.js';
@@ -13,11 +19,6 @@ export interface DescribedTable extends Relation {
 }
 
 export type Tables = (name: RelationName) => DescribedTable;
-
-export const relationsRead = (grid: Grid): RelationName[] => [
-  ...homesOf(grid).map((home) => home.relation),
-  ...(grid.version.kind === 'table' ? [grid.version.table] : []),
-];
 
 /** One batch for all the contracts. */
 export async function describeTables(
@@ -36,11 +37,15 @@ export async function describeTables(
   };
 }
 
-/** The table that is being written now: the only one that can gain a column. */
-export function currentHome(grid: Grid): Home {
-  const newest = grid.eras.findLast((era) => !era.stage);
-  const home = homesOf(grid).find(({ eras }) => eras.some((era) => era === newest));
-  return home ?? { relation: grid.relation, where: grid.where, eras: grid.eras };
+/** The columns that all the tables being written now have, but for those that give the partition. */
+export function currentColumns(grid: Grid, tables: Tables): TableColumn[] {
+  const { relations, partition } = currentHome(grid);
+  const all = relations.map((name) => tables(name).columns);
+  return (all.at(-1) ?? []).filter(
+    ({ name }) =>
+      !partition.some(({ column }) => column.toLowerCase() === name.toLowerCase()) &&
+      all.every((columns) => matchColumn(columns, name)),
+  );
 }
 
 const quotedName = /'[^']*'|"((?:[^"]|"")+)"|`((?:[^`]|``)+)`/g;
@@ -70,11 +75,11 @@ export const plainSource = <T extends TableColumn>(
 
 /** The columns that the contract says nothing about. */
 export function unreadColumns<T extends TableColumn>(grid: Grid, columns: readonly T[]): T[] {
-  const { partition, version } = grid;
+  const { version } = grid;
   const names = [
-    partition.column,
+    ...partitionReadings(grid, grid.eras).map(({ column }) => column),
     ...grid.ignore,
-    ...(version.kind === 'column' ? [version.column] : []),
+    ...versionColumns(version),
     ...(version.kind === 'sql' ? wordsIn(version.sql) : []),
     ...wordsIn(currentHome(grid).where),
     ...grid.columns.flatMap(({ cells }) => cells.filter((cell) => cell.recorded).flatMap(namesReadBy)),

@@ -4,6 +4,8 @@ import { quoted } from '../../base/display.js';
 import { listed } from '../../base/words.js';
 import { liveEras } from '../../contract/grid/cells.js';
 import type { Era } from '../../contract/grid/grid.js';
+import { partitionReadings } from '../../contract/grid/homes.js';
+import { describePartition } from '../../contract/grid/partition-keys.js';
 import { isWithin } from '../../contract/values/partition-span.js';
 import { relationText } from '../../contract/values/relation-name.js';
 import { freeEraId } from '../../profile/columns/names.js';
@@ -72,7 +74,7 @@ function stagedEra({ grid, history }: Evidence, seen: Seen, era: Era): DriftFind
     contract.set(['eras', grid.eras.indexOf(era), 'stage'], undefined);
   };
   // An era in a table of its own is not read while it is planned, so these rows are in the wrong table.
-  const edit = era.relation ? undefined : describes('Remove its "stage".', [step], 'eras');
+  const edit = era.relations ? undefined : describes('Remove its "stage".', [step], 'eras');
   return {
     ...seen,
     kind: 'planned_era_began',
@@ -107,6 +109,12 @@ function explain(
   } as const;
   const damage = (finding: Omit<DriftFinding, keyof Seen>) => asDamage(history, { ...seen, ...finding });
   if (extent.hasUnpartitioned) {
+    const parsed = partitionReadings(grid, grid.eras).filter(({ stored }) => stored);
+    if (parsed.length > 0) {
+      const message = `Some rows have no era: ${describePartition(parsed)} is null there, or cannot be read.`;
+      const cause = `A load left it unset, or wrote it in another form. ${effect}`;
+      return damage({ kind: 'no_era', message, cause, repair: 'Correct it, or add that form to "pattern".' });
+    }
     const message = `${grid.partition.column} is null in some rows, which have no era.`;
     return damage({
       kind: 'no_era',

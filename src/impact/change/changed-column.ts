@@ -3,13 +3,13 @@ import { InputError, type Problem } from '../../base/problem.js';
 import { listed, relationSuggestion } from '../../base/words.js';
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Column, Grid } from '../../contract/grid/grid.js';
+import { currentHome, partitionReadings, tablesOf } from '../../contract/grid/homes.js';
 import { modelNames } from '../../contract/grid/names.js';
 import { type ColumnType, parseColumnType } from '../../contract/values/column-type.js';
 import { parseRelationName, type RelationName, relationText } from '../../contract/values/relation-name.js';
 import { findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
 import type { Lineage } from '../../lineage/lineage.js';
 import { isNamed } from '../../lineage/node-relation.js';
-import { tableOf } from '../contracts/tables.js';
 import { nodeName } from '../models/model.js';
 import type { Proposal } from './change.js';
 import { checkColumn } from './check-column.js';
@@ -84,11 +84,14 @@ function ofOutput(grid: Grid, column: Column, proposal: Proposal, manifest: Mani
     });
   }
   const physical = cells.flatMap((cell) => {
-    if (cell.source.kind === 'sql') return [];
-    const node = requireNode(tableOf(grid, cell), grid, manifest);
-    return [
-      { node, column: cell.source.column, path: cell.source.path.join('.').toLowerCase() || undefined },
-    ];
+    const { source } = cell;
+    if (source.kind === 'sql') return [];
+    const path = source.path.join('.').toLowerCase() || undefined;
+    return tablesOf(grid, cell.era).map((table) => ({
+      node: requireNode(table, grid, manifest),
+      column: source.column,
+      path,
+    }));
   });
   return {
     physical,
@@ -117,9 +120,14 @@ const names = ({ recorded, source, dualWrite }: Cell, column: string): boolean =
 function homesOf(grid: Grid, column: string, manifest: Manifest): ManifestNode[] {
   const cells = grid.columns.flatMap((one) => one.cells).filter((cell) => names(cell, column));
   const live = cells.filter(({ era }) => !era.stage);
-  const latest = grid.eras.findLast(({ stage }) => !stage)?.relation ?? grid.relation;
-  const tables =
-    cells.length > 0 ? (live.length > 0 ? live : cells).map((cell) => tableOf(grid, cell)) : [latest];
+  const dated = grid.eras.filter(
+    (era) => !era.stage && partitionReadings(grid, [era]).some((it) => isSameName(it.column, column)),
+  );
+  const eras = [
+    ...(live.length > 0 ? live : cells).map(({ era }) => era),
+    ...(grid.eras.some((era) => era.partition) ? dated : []),
+  ];
+  const tables = eras.length > 0 ? eras.flatMap((era) => tablesOf(grid, era)) : currentHome(grid).relations;
   return [...new Set(tables.map((table) => requireNode(table, grid, manifest)))];
 }
 
@@ -134,7 +142,9 @@ function cellsNaming(
     grid.columns.flatMap((column) =>
       column.cells
         .filter((cell) => cell.era.stage !== 'planned' && names(cell, name))
-        .filter((cell) => nodes.some((node) => node === findNode(manifest, tableOf(grid, cell))))
+        .filter((cell) =>
+          tablesOf(grid, cell.era).some((table) => nodes.some((node) => node === findNode(manifest, table))),
+        )
         .map((cell): [Column, Cell] => [column, cell])
         .reverse(),
     ),

@@ -2,6 +2,7 @@
 import { InputError, type Problem } from '../../base/problem.js';
 import { suggestion } from '../../base/words.js';
 import type { Grid } from '../../contract/grid/grid.js';
+import { versionColumns } from '../../contract/grid/homes.js';
 import type { ManifestNode } from '../../dbt/manifest.js';
 import type { Lineage } from '../../lineage/lineage.js';
 import { certainty } from '../../lineage/relation.js';
@@ -66,7 +67,9 @@ export function checkColumn(
 /** Where a contract names a column other than in a cell's `column`. */
 const expressionsOf = ({ partition, version, where, eras, columns }: Grid): (string | undefined)[] => [
   partition.column,
-  version.kind === 'column' ? version.column : version.kind === 'sql' ? version.sql : undefined,
+  ...eras.flatMap((era) => era.partition ?? []).map(({ column }) => column),
+  ...versionColumns(version),
+  version.kind === 'sql' ? version.sql : undefined,
   where,
   ...eras.map((era) => era.where),
   ...columns.flatMap(({ cells }) =>

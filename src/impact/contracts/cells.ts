@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import { listed } from '../../base/words.js';
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Column } from '../../contract/grid/grid.js';
+import { tablesOf } from '../../contract/grid/homes.js';
 import { type ColumnType, exactDigits, isInteger, typeText } from '../../contract/values/column-type.js';
 import { digitsOf } from '../../contract/values/decimal.js';
 import { holds } from '../../contract/values/type-order.js';
@@ -10,7 +11,7 @@ import { outputType, physicalType } from '../../views/cell.js';
 import { became, combined, type Effect, isExact, loud, type Outcome, silent, unknown } from '../effect.js';
 import { converted } from '../models/casts.js';
 import { columnCheckSites } from './checks.js';
-import { amongWords, type ContractInput, type Found, named, setOutputs, tableOf } from './tables.js';
+import { amongWords, type ContractInput, type Found, named, setOutputs } from './tables.js';
 
 function sourceEffect({ source }: Cell, outcome: Outcome | undefined): Effect | undefined {
   if (source.kind === 'sql') return amongWords(outcome, source.sql);
@@ -28,12 +29,17 @@ const eraList = (cells: readonly Cell[]): string =>
 export function readColumn(column: Column, input: ContractInput, found: Found): void {
   const { grid, change, outcomeOf, lines } = input;
   const newest = (cell: Cell) =>
-    grid.eras.findLast((era) => !era.stage && era.relation === cell.era.relation) === cell.era;
+    grid.eras.findLast((era) => !era.stage && era.household === cell.era.household) === cell.era;
   const reads = recordedCells(column)
     .filter((cell) => change.kind !== 'stop-writing' || newest(cell))
     .map((cell) => {
-      const outcome = outcomeOf(tableOf(grid, cell));
-      return { cell, own: sourceEffect(cell, outcome), twin: named(outcome, cell.dualWrite) };
+      const outcomes = tablesOf(grid, cell.era).map(outcomeOf);
+      const inAny = (read: (outcome?: Outcome) => Effect | undefined) => outcomes.map(read).findLast(Boolean);
+      return {
+        cell,
+        own: inAny((it) => sourceEffect(cell, it)),
+        twin: inAny((it) => named(it, cell.dualWrite)),
+      };
     });
   for (const role of ['own', 'twin'] as const) {
     const lost = reads.filter((read) => read[role]?.kind === 'gone');

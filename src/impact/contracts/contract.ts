@@ -1,5 +1,6 @@
 // A change as it meets a contract: what its generated models give, and which of its checks fail.
 import { isEraDependent } from '../../contract/grid/cells.js';
+import { type Home, homesOf, relationsRead, versionColumns } from '../../contract/grid/homes.js';
 import { modelNames } from '../../contract/grid/names.js';
 import { relationText } from '../../contract/values/relation-name.js';
 import {
@@ -16,7 +17,7 @@ import {
 } from '../effect.js';
 import { readColumn } from './cells.js';
 import type { CheckSite } from './checks.js';
-import { amongWords, type ContractInput, type Found, named, setOutputs, tablesOf } from './tables.js';
+import { amongWords, type ContractInput, type Found, named, setOutputs } from './tables.js';
 
 export interface JudgedContract extends Judged {
   readonly checks: readonly CheckSite[];
@@ -25,7 +26,7 @@ export interface JudgedContract extends Judged {
 export function judgeContract(input: ContractInput): JudgedContract {
   const { grid, change, declared, outcomeOf } = input;
   const upstream = inherited(
-    tablesOf(grid).flatMap((table) => {
+    relationsRead(grid).flatMap((table) => {
       const outcome = outcomeOf(table);
       return outcome ? [[relationText(table), outcome] as const] : [];
     }),
@@ -56,28 +57,26 @@ export function judgeContract(input: ContractInput): JudgedContract {
 /** The columns that decide which rows are read, and the era of each. */
 function readStructure({ grid, outcomeOf, lines }: ContractInput, found: Found): void {
   const { version } = grid;
-  const homes = [
-    { relation: grid.relation, where: grid.where },
-    ...grid.eras.filter((era) => era.relation && !era.stage),
-  ];
-  const inHomes = (read: (outcome: Outcome | undefined, where?: string) => Effect | undefined) =>
-    combined(homes.map(({ relation, where }) => read(relation && outcomeOf(relation), where ?? grid.where)));
+  const inHomes = (read: (outcome: Outcome | undefined, home: Home) => Effect | undefined) =>
+    combined(homesOf(grid).flatMap((home) => home.relations.map((table) => read(outcomeOf(table), home))));
+  const inRows = inHomes((outcome) => combined(versionColumns(version).map((name) => named(outcome, name))));
   const metadata = version.kind === 'table' ? outcomeOf(version.table) : undefined;
   const effects = {
-    where: inHomes(amongWords),
-    partition: inHomes((outcome) => named(outcome, grid.partition.column)),
+    where: inHomes((outcome, { where }) => amongWords(outcome, where)),
+    partition: inHomes((outcome, { partition }) =>
+      combined(partition.map(({ column }) => named(outcome, column))),
+    ),
     version:
       version.kind === 'table'
         ? combined([
             named(metadata, version.column),
             named(metadata, version.partition),
             amongWords(metadata, version.where),
+            inRows,
           ])
-        : inHomes((outcome) =>
-            version.kind === 'column'
-              ? named(outcome, version.column)
-              : amongWords(outcome, 'sql' in version ? version.sql : ''),
-          ),
+        : version.kind === 'sql'
+          ? inHomes((outcome) => amongWords(outcome, version.sql))
+          : inRows,
   };
   for (const [key, effect] of Object.entries(effects)) {
     if (!effect) continue;
@@ -111,7 +110,7 @@ function readStructure({ grid, outcomeOf, lines }: ContractInput, found: Found):
         found.sites.push(
           unknown('type', `The generated SQL may not take the new type of ${effect.name}.`, at),
         );
-      if (key === 'partition') found.columns.set(effect.name.toLowerCase(), effect);
+      if (key === 'partition') found.columns.set(grid.partition.column.toLowerCase(), effect);
       found.rows = 'differ';
     }
   }

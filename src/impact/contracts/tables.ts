@@ -1,6 +1,6 @@
 // What the two halves of judging a contract share: its tables, its outputs, and what has been found so far.
 import { hasLabel } from '../../contract/grid/cells.js';
-import type { Cell, Column, Grid } from '../../contract/grid/grid.js';
+import type { Column, Grid } from '../../contract/grid/grid.js';
 import { labelName, stateName } from '../../contract/grid/names.js';
 import type { RelationName } from '../../contract/values/relation-name.js';
 import { wordsIn } from '../../lineage/unseen.js';
@@ -26,16 +26,6 @@ export interface Found {
   /** Set when the generated SQL names a column that is gone. */
   isBroken?: true;
 }
-
-export const tableOf = (grid: Grid, { era }: Pick<Cell, 'era'>): RelationName =>
-  era.relation ?? grid.relation;
-
-/** Every table that the generated SQL reads. */
-export const tablesOf = (grid: Grid): RelationName[] => [
-  grid.relation,
-  ...grid.eras.flatMap(({ relation, stage }) => (relation && !stage ? [relation] : [])),
-  ...(grid.version.kind === 'table' ? [grid.version.table] : []),
-];
 
 /** A column's names in the reconciled model. */
 export const outputNames = (column: Column): string[] =>
