@@ -18,6 +18,7 @@ const rows = [
   ['warehouse'],
   ['profile'],
   ['init', 'drift'],
+  ['audit'],
   ['diff'],
   ['periods'],
   ['backfill'],

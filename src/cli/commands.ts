@@ -1,4 +1,5 @@
 // Each command.ts declares flags and loads its work with import(), so that start-up stays fast.
+import { registerAudit } from './audit/command.js';
 import { registerGenerate } from './generate/command.js';
 import { registerExplain } from './explain/command.js';
 import { registerLint } from './lint/command.js';
@@ -13,6 +14,7 @@ import { registerBackfill } from './backfill/command.js';
 import { registerPeriod } from './period/command.js';
 
 export const commands = [
+  registerAudit,
   registerGenerate,
   registerExplain,
   registerLint,

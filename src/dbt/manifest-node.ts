@@ -33,6 +33,13 @@ export interface ManifestNode {
   readonly uniqueKey: readonly string[];
   readonly fullRefresh?: boolean;
   readonly eventTime?: string;
+  /** A source's `loaded_at_field`, which may be any SQL. */
+  readonly loadedAt?: string;
+  /** The columns by which an external source's files are partitioned. */
+  readonly partitionedBy?: readonly string[];
+  readonly tags?: readonly string[];
+  /** Its package, its folders and its name. */
+  readonly fqn?: readonly string[];
   /** Set for a model that dbt builds one batch at a time. */
   readonly microbatch?: Microbatch;
   /** What an incremental model does when its columns change. */
@@ -97,6 +104,10 @@ const nodeFields = z.object({
   identifier: text,
   relation_name: text,
   language: text,
+  loaded_at_field: text,
+  external: loose(z.object({ partitions: z.array(z.object({ name: z.string() })) })),
+  tags: loose(z.array(z.string())),
+  fqn: loose(z.array(z.string())),
   config: z
     .object({
       materialized: loose(z.string()),
@@ -104,6 +115,7 @@ const nodeFields = z.object({
       full_refresh: loose(z.boolean()),
       incremental_strategy: loose(z.string()),
       event_time: loose(z.string()),
+      loaded_at_field: loose(z.string()),
       batch_size: loose(z.enum(batchSizes)),
       begin: loose(z.string()),
       where: loose(z.string()),
@@ -146,6 +158,10 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
   uniqueKey: [node.config?.unique_key ?? []].flat(),
   fullRefresh: node.config?.full_refresh,
   eventTime: node.config?.event_time,
+  loadedAt: node.config?.loaded_at_field ?? node.loaded_at_field ?? undefined,
+  partitionedBy: node.external?.partitions.map(({ name }) => name),
+  tags: node.tags,
+  fqn: node.fqn,
   microbatch: microbatchOf(node),
   onSchemaChange: node.config?.on_schema_change,
   isEnforced: node.config?.contract?.enforced,

@@ -32,6 +32,10 @@ const settings = mapping({
   }).prefault({}),
   tests: keyword(['separate', 'combined']).default('separate'),
   lint: lintSettings.prefault({}),
+  audit: mapping({
+    /** By relation: its time column, or `none`. */
+    time_columns: z.record(z.string(), words).default({}),
+  }).prefault({}),
 });
 
 export type Settings = Readonly<z.output<typeof settings>>;

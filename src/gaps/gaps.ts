@@ -30,11 +30,12 @@ export class Gaps {
   readonly #raw = new Map<ManifestNode, StoredStrand[]>();
   readonly #reached = new Map<ManifestNode, boolean>();
 
-  /** A filter such as "the last 30 days" is taken to run on `today` or later. */
+  /** A filter such as "the last 30 days" is taken to run on `today` or later. `isHonest` names more words that show a gap. */
   constructor(
     private readonly lineage: Lineage,
     private readonly labels: Labels,
     private readonly today = Date.now(),
+    private readonly isHonest?: (text: string) => boolean,
   ) {
     for (const grid of lineage.grids) {
       for (const [node, eras] of this.#homes(grid)) {
@@ -195,7 +196,9 @@ export class Gaps {
         return site;
       },
       saysNotRecorded: (text) =>
-        /\b(not |un)recorded\b/.test(plain(text)) || plain(text) === plain(labels.not_recorded),
+        /\b(not |un)recorded\b/.test(plain(text)) ||
+        plain(text) === plain(labels.not_recorded) ||
+        this.isHonest?.(text) === true,
       isLabel: (text) => Object.values(labels).includes(text),
       isOptional: (at, select) => (optional ??= optionalParts(lineage, node))(at, select),
     };

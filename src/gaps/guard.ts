@@ -1,8 +1,10 @@
 // A condition that leaves out the rows of a gap on purpose, in the names that some model on its way gives them.
+import { stretchesOf } from '../contract/grid/era-dates.js';
 import { liveEras } from '../contract/grid/cells.js';
+import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { timestampText } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
-import type { GapEffect } from './effects.js';
+import { type GapEffect, wayOf } from './effects.js';
 import { erasIn, type Step } from './gap.js';
 import type { StoredStrand } from './stored.js';
 import { isOnly, type Known } from './values/known.js';
@@ -24,6 +26,26 @@ export function guardFor(
     if (condition) return { condition, upstream: later?.node };
   }
   return undefined;
+}
+
+/** By the table's own partition column, in the first model that reads it. For eras that go by `starts`. */
+export function guardAtSource({ gap: { grid }, eras, via }: GapEffect): Guard {
+  const { column, type } = grid.partition;
+  const literal = (value: string) => (type?.kind !== 'text' && /^\d+$/.test(value) ? value : quoted(value));
+  const stretches = liveEras(grid)
+    .flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ ...stretch, era })))
+    .sort((a, b) => comparePartitionValues(a.first ?? '', b.first ?? ''));
+  const isKept = stretches.map(({ era }) => !erasIn(grid, eras).includes(era));
+  const runs = stretches.flatMap(({ first }, at) => {
+    if (!isKept[at] || isKept[at - 1]) return [];
+    const before = stretches[isKept.indexOf(false, at)]?.first;
+    const from = at > 0 && first !== undefined ? [`${column} >= ${literal(first)}`] : [];
+    return [...from, ...(before === undefined ? [] : [`${column} < ${literal(before)}`])].join(' and ');
+  });
+  return {
+    condition: runs.length > 1 ? `(${runs.join(' or ')})` : runs.join(),
+    upstream: wayOf(via)[1]?.node,
+  };
 }
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;

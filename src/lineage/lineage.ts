@@ -27,6 +27,8 @@ export interface LineageInput {
   readonly files?: ProjectFiles;
   /** The adapter whose SQL to expect, where it is not the manifest's. */
   readonly adapter?: string;
+  /** By unique id: compiled SQL for models that the manifest has none for. */
+  readonly compiled?: ReadonlyMap<string, string>;
 }
 
 export type Binding =
@@ -45,9 +47,11 @@ export class Lineage {
   readonly manifest: Manifest;
   readonly catalog: Catalog;
   readonly grammar: Grammar;
-  readonly grids: readonly Grid[];
+  grids: readonly Grid[];
+  /** Those of the grids that no file holds, and from which no model was generated. */
+  drafts: ReadonlySet<Grid> = new Set();
   readonly generated: ReadonlyMap<ManifestNode, GeneratedModel>;
-  readonly raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
+  raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
   private readonly analyses = new Map<ManifestNode, Binding>();
 
   constructor(private readonly input: LineageInput) {
@@ -59,13 +63,25 @@ export class Lineage {
     this.raw = rawColumns(input.manifest, input.grids);
   }
 
+  /** Adds contracts for tables whose columns the catalog lists, so that no model need be bound again. */
+  adopt(drafts: readonly Grid[]): void {
+    this.drafts = new Set(drafts);
+    this.grids = [...this.input.grids, ...drafts];
+    this.raw = rawColumns(this.manifest, this.grids);
+  }
+
   /** The node's file as messages show it. Unlike `text`, it reads nothing. */
   file(node: ManifestNode): string {
     return modelFile(node, this.input.files);
   }
 
   readonly text = memo((node: ManifestNode): ModelText =>
-    modelText(node, this.grammar, this.input.files, this.listedParents(node)),
+    modelText(
+      { ...node, compiledCode: node.compiledCode ?? this.input.compiled?.get(node.id) },
+      this.grammar,
+      this.input.files,
+      this.listedParents(node),
+    ),
   );
 
   /** Those in the manifest, those that the file has gained since, and those whose tables its SQL names outright. */

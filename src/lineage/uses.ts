@@ -38,7 +38,7 @@ export const dependingFlow = (lineage: Lineage, targets: Targets): ColumnFlow<bo
   });
 
 /** EXISTS reads no value. What stands before a dot may be a column. */
-function readBy(expr: Expr): readonly Field[] {
+export function readBy(expr: Expr): readonly Field[] {
   if (expr.kind === 'subquery' && expr.use === 'exists') return [];
   if (expr.kind === 'subquery' || expr.kind === 'column') return fieldsIn(expr);
   const receiver = expr.kind === 'call' && expr.receiver ? [expr.receiver] : [];
@@ -46,7 +46,7 @@ function readBy(expr: Expr): readonly Field[] {
 }
 
 /** What decides which rows an operator gives. Of a relation, every column does. */
-function deciders(plan: Plan): readonly (Expr | Relation | undefined)[] {
+export function deciders(plan: Plan): readonly (Expr | Relation | undefined)[] {
   switch (plan.kind) {
     case 'filter':
       return [plan.condition];

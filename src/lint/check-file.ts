@@ -13,7 +13,7 @@ import { rules } from './registry.js';
 import type { Linted, Report, Rule } from './rule.js';
 import { unusedIgnore } from './rules/unused-ignore.js';
 
-export interface LintFinding extends Finding {
+export interface LintFinding extends Finding, Pick<Report, 'claimed' | 'read'> {
   /** Set for a note that rests on less than the others. */
   readonly isWeak?: boolean;
   /** Set for a finding about gaps. Each `origin` is `contract.column`, and its `way` the columns that it came through. */
@@ -93,6 +93,7 @@ function* checkPiece(
 
 const withReach = (finding: Finding, claimed: Claimed, exposures: readonly Exposure[]): LintFinding => ({
   ...finding,
+  claimed,
   message: finding.message + reachText(claimed, exposures),
   gaps: claimed.gaps.map((one) => ({
     origin: originOf(one.gap),

@@ -6,6 +6,7 @@ import { labelName, modelNames, stateName } from '../contract/grid/names.js';
 import type { Exposure } from '../dbt/manifest.js';
 import { type GapEffect, wayOf } from '../gaps/effects.js';
 import { erasIn, originOf } from '../gaps/gap.js';
+import { guardAtSource } from '../gaps/guard.js';
 import type { Claimed } from './evidence/claims.js';
 import type { Evidence } from './evidence/evidence.js';
 import { placeOf } from './evidence/sites.js';
@@ -53,24 +54,27 @@ export function reachText({ gaps: [first] }: Claimed, exposures: readonly Exposu
 export function gapRepair({ gaps }: Claimed, evidence: Evidence, ...others: string[]): string {
   const [{ gap, via }] = gaps;
   const start = wayOf(via)[0]?.node;
-  const isRaw = start !== undefined && !evidence.lineage.generated.has(start);
+  const { generated, drafts } = evidence.lineage;
+  // A draft has no view to send anyone to.
+  const bypasses = start !== undefined && !generated.has(start) && !drafts.has(gap.grid);
   const guards = gaps.map(
     (one) =>
-      (isRaw ? undefined : evidence.gaps.guardFor(one)) ?? {
-        condition: `${stateName(one.gap.column.name)} <> 'not_recorded'`,
-      },
+      (bypasses ? undefined : evidence.gaps.guardFor(one)) ??
+      (drafts.has(one.gap.grid)
+        ? guardAtSource(one)
+        : { condition: `${stateName(one.gap.column.name)} <> 'not_recorded'` }),
   );
   const conditions = [...new Set(guards.map(({ condition }) => condition))].join(' and ');
   const upstream = listed([...new Set(guards.flatMap((guard) => guard.upstream?.name ?? []))]);
   const filter = `leave those rows out${upstream && ` in ${upstream}`} with "where ${conditions}"`;
   const repair = [...others, filter].join(', or ');
-  return isRaw ? `Read ${modelNames(gap.grid.name).reconciled}, and ${repair}.` : `Instead, ${repair}.`;
+  return bypasses ? `Read ${modelNames(gap.grid.name).reconciled}, and ${repair}.` : `Instead, ${repair}.`;
 }
 
 /** The label is on offer where the column is read straight from the view. */
 export function defaultRepair(claimed: Claimed, evidence: Evidence): string {
   const [{ gap, via }] = claimed.gaps;
-  const isAtHand = hasLabel(gap.column) && !via?.previous;
+  const isAtHand = hasLabel(gap.column) && !via?.previous && !evidence.lineage.drafts.has(gap.grid);
   return gapRepair(claimed, evidence, isAtHand ? `select ${labelName(gap.column.name)}` : 'keep the null');
 }
 

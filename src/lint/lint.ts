@@ -26,18 +26,20 @@ export interface LintResult {
   readonly ignored: number;
   readonly coverage: Coverage;
   readonly targets: readonly LintedFile[];
+  readonly evidence: Evidence;
 }
 
 export async function lint(
   lineage: Lineage,
   selection: Selection,
   { dir, settings }: Workspace,
+  gaps = new Gaps(lineage, settings.labels),
 ): Promise<LintResult> {
   const targets = [
     ...selection.models.map((node) => lintedModel(lineage, node)),
     ...selection.contracts.map((grid) => lintedContract(lineage, grid, dir)),
   ];
-  const evidence = new Evidence(lineage, new Gaps(lineage, settings.labels), settings);
+  const evidence = new Evidence(lineage, gaps, settings);
   const pieces = targets.flatMap((target) => target.pieces);
   const needed = pieces.filter(({ node }) => needsRules(evidence, node));
   await lineage.load(
@@ -64,6 +66,7 @@ export async function lint(
     ignored: checked.reduce((sum, { ignored }) => sum + ignored, 0),
     coverage: coverageOf(evidence, selection.models, nodes, [...linted.values()]),
     targets,
+    evidence,
   };
 }
 

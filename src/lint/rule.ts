@@ -1,6 +1,7 @@
 import type { RuleSummary, Severity } from '../base/finding.js';
 import type { Bound } from '../lineage/bind/bound.js';
 import type { Claimed } from './evidence/claims.js';
+import type { Read } from './evidence/evidence.js';
 import type { CaseSite, CoalesceSite, Searched } from './evidence/sites.js';
 
 /** One model, or one `sql` of a contract, as the rules see it. */
@@ -24,6 +25,8 @@ export interface Report {
   readonly message: string;
   /** Set when it is about gaps. The way that they came and the exposures are added to its message. */
   readonly claimed?: Claimed;
+  /** The column that it is about, where that is one. */
+  readonly read?: Read;
   /** Where it is not the rule's `repair`. */
   readonly help?: string;
 }

@@ -24,12 +24,14 @@ export interface Relations {
   readonly resolve: (names: readonly (string | RelationName)[]) => Promise<Relation[]>;
   /** The manifest that the names come from. */
   readonly manifest: () => Promise<Manifest>;
+  /** The one on disk, unless it may hold the names of another target. */
+  readonly stored: () => Manifest | undefined;
 }
 
 export const manifestOf = ({ targetPath }: DbtRun): Manifest =>
   readManifest(join(targetPath, 'manifest.json'));
 
-function tableOfNode(syntax: Syntax, node: ManifestNode): Relation {
+export function tableOfNode(syntax: Syntax, node: ManifestNode): Relation {
   const { relationName: sql, database, schema = '', identifier: name } = node;
   if (sql !== undefined) {
     // dbt's own spelling follows the project's quoting policy, and so tells how each part is folded.
@@ -104,7 +106,7 @@ export function relationsOf(
     );
   }
 
-  return { resolve, manifest };
+  return { resolve, manifest, stored: usable };
 }
 
 /** A manifest that is damaged, or was written for another adapter, is as good as none. */

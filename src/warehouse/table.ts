@@ -49,6 +49,11 @@ export function descriptionOf(
   return (
     found && {
       kind: found.kind === 'table' ? 'table' : 'view',
+      statistics: {
+        rows: found.row_count ? Number(found.row_count) : undefined,
+        bytes: found.bytes ? Number(found.bytes) : undefined,
+        partitioning: found.partitioning ?? undefined,
+      },
       columns: columns.map(({ name, type, base, fields: layout }) => {
         const fields = dialect.profiling.structs?.fieldsIn(layout ?? type ?? '');
         return {

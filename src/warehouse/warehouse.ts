@@ -1,4 +1,5 @@
 import type { ColumnType } from '../contract/values/column-type.js';
+import type { TableStatistics } from '../dbt/catalog.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { TypeFamily } from '../dialects/profiling.js';
 import type { StructField } from '../dialects/structs.js';
@@ -35,6 +36,7 @@ export interface TableColumn {
 export interface TableDescription {
   readonly kind: 'table' | 'view';
   readonly columns: readonly TableColumn[];
+  readonly statistics?: TableStatistics;
 }
 
 export interface Reader {

@@ -4,14 +4,9 @@ import type { Problem } from '../../base/problem.js';
 import { counted } from '../../base/words.js';
 import type { Judgement } from '../../compat/judge.js';
 import { deployFirst } from '../../compat/rule.js';
+import { bullets, escape, row } from '../markdown.js';
 import { entriesOf, failure, headline, nextSteps, reason, yesNo } from './wording.js';
 
-/** An underscore inside a word means nothing to Markdown, and names are full of them. */
-const escape = (text: string): string =>
-  text.replaceAll(/\s+/g, ' ').replaceAll(/[\\`*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])|#(?=\d)/gi, '\\$&');
-
-const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
-const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join('\n');
 const verdicts = { fails: '**fails**', accepted: 'accepted', passes: 'passes' };
 
 export function renderMarkdown(

@@ -55,7 +55,7 @@ export function printReport(report: LintReport, { format, notes = false, version
   }
 }
 
-const publicFields = ({
+export const publicFields = ({
   rule,
   severity,
   model,
@@ -89,7 +89,7 @@ function fromRepository(findings: readonly Finding[], dir: string): Finding[] {
 
 const unfollowedShown = 5;
 
-function unanalysed(coverage: Coverage): string[] {
+export function unanalysed(coverage: Coverage): string[] {
   const whole = new Set(coverage.unanalysed.map(({ model }) => model));
   const unfollowed = coverage.unfollowed.filter(({ model }) => !whole.has(model));
   return [

@@ -21,6 +21,7 @@ export interface Contracted {
   readonly grid: Grid;
   readonly column: Column;
   readonly isRaw: boolean;
+  readonly isDraft?: boolean;
 }
 
 export interface Declaration {
@@ -100,7 +101,7 @@ export class Declarations {
             ({ source }) => source.kind === 'sql' || source.path.length === 0,
           ),
       );
-    return raw && { ...raw, isRaw: true };
+    return raw && { ...raw, isRaw: true, isDraft: this.lineage.drafts.has(raw.grid) };
   }
 
   /** What its own accepted_values test says. */
@@ -125,10 +126,11 @@ export class Declarations {
   }
 }
 
-function contractCategory({ grid, column, isRaw }: Contracted): Category | undefined {
+function contractCategory({ grid, column, isRaw, isDraft }: Contracted): Category | undefined {
   const values = acceptedValues(column);
   const areKnown = recordedCells(column).every(
     (cell) => cell.values && !(isRaw && (cell.map.size > 0 || cell.source.kind === 'sql')),
   );
-  return values && { by: `the contract ${grid.name}`, values: areKnown ? values : undefined };
+  const by = isDraft ? 'the few values that it holds' : `the contract ${grid.name}`;
+  return values && { by, values: areKnown ? values : undefined };
 }

@@ -115,7 +115,7 @@ const valueOf = <Value>(flow: ColumnFlow<Value>, { node, place, field }: Read): 
 const truth: Literal = { kind: 'literal', type: 'boolean', value: 'true' };
 
 /** What the CASEs and the aggregate's FILTER around an expression ask of a row that reaches it. */
-function conditionsAround(place: Place): Expr[] {
+export function conditionsAround(place: Place): Expr[] {
   const found: Expr[] = [];
   for (let inner = place; inner.parent; inner = inner.parent) {
     const { expr } = inner.parent;

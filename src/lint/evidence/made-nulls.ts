@@ -11,7 +11,8 @@ import { unwrapped } from '../../parse/wrappers.js';
 import type { Declarations } from './declarations.js';
 import { isExhaustive } from './ranges.js';
 
-export type Maker = 'join' | 'cast' | 'nullif' | 'case' | 'lag';
+/** `source`: the table itself, where its contract is a draft, since the rows are then at hand to count. */
+export type Maker = 'source' | 'join' | 'cast' | 'nullif' | 'case' | 'lag';
 
 /** One way for a null to arise. Columns that share it are null together, so a test of one speaks for all. */
 interface Cause {
@@ -50,8 +51,10 @@ function causeAt(place: object, maker: Maker): Cause {
 export const madeNullFlow = (lineage: Lineage, declarations: Declarations): ColumnFlow<MadeNulls> =>
   new ColumnFlow<MadeNulls>(lineage, {
     stored(field, defined) {
-      const known = defined() ?? none;
-      const isTested = declarations.of(field).notNull;
+      const { notNull: isTested, contracted } = declarations.of(field);
+      const known: MadeNulls = contracted?.isDraft
+        ? { outcomes: [{ cause: causeAt(field, 'source'), value: null }] }
+        : (defined() ?? none);
       const outcomes = known.outcomes.filter(({ value }) => !isTested || value !== null);
       return { ...known, outcomes: outcomes.map((outcome) => ({ node: field.node, ...outcome })) };
     },

@@ -63,6 +63,12 @@ export function placeholderTest(more: readonly string[]) {
   };
 }
 
+/** Placeholders that say what a value is not. Of a row that recorded nothing, even that is a claim. */
+export const deniesSomething = (text: string): boolean =>
+  /\b(no|non|none|never|nothing|nobody|neither|without|others?|rest|misc\w*|general|default|not(?! (set|known|available|specified|provided|given|tracked)))\b|\d/.test(
+    wordsOf(text),
+  );
+
 const isNumeric = (value: string): boolean => /^-?\d+$/.test(value);
 
 export const isAmong = (value: string, values: readonly string[] = []): boolean =>

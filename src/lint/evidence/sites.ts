@@ -86,7 +86,7 @@ export function coalesceSites({ node, cell, places, claimed, evidence }: Searche
 }
 
 /** `nvl(a, nvl(b, 'x'))` is one COALESCE. */
-const flatArgs = ({ args }: Coalesce): Expr[] =>
+export const flatArgs = ({ args }: Coalesce): Expr[] =>
   args.flatMap((arg) => (arg.kind === 'coalesce' ? flatArgs(arg) : [arg]));
 
 export const isKind =

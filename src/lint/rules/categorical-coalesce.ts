@@ -81,7 +81,7 @@ function judgeDefault(site: CoalesceSite, evidence: Evidence): Report | undefine
   const saysNoRow = site.facts.mayHaveNoRow && fallback.type === 'string';
   const isPlaceholder = evidence.isPlaceholder(fallback, saysNoRow ? [] : category?.values);
   const answer = valueText(fallback);
-  const report = { at: place.expr.at, subject: subjectOf(site, `default ${answer}`) };
+  const report = { at: place.expr.at, read: site, subject: subjectOf(site, `default ${answer}`) };
   const harm = `A missing ${field.name} becomes ${answer}`;
   if (category) {
     const real = isAmong(fallback.value, category.values) ? ', one of its real values' : '';

@@ -64,7 +64,8 @@ export const categoricalElse: Rule = {
     }
     for (const place of linted.places.filter(isKind('case'))) {
       const mixed = mixedCase(linted, place);
-      if (mixed && !claimed.some(({ site }) => site.expr === place.expr)) yield mixedReport(mixed);
+      if (mixed && !claimed.some(({ site }) => site.expr === place.expr))
+        yield { ...mixedReport(mixed), read: { node: linted.node, place, field: mixed.field } };
     }
   },
 };
@@ -92,6 +93,7 @@ export function judgeElse(site: CaseSite, evidence: Evidence): Report | undefine
     subject: subjectOf(site, `else ${valueText(otherwise)}`),
     message: verdict.message + gap,
     claimed: unrecorded,
+    read: site,
     help: unrecorded && `${categoricalElse.repair} ${defaultRepair(unrecorded, evidence)}`,
   };
 }

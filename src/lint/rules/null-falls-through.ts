@@ -7,6 +7,7 @@ import { subjectOf, valueText } from '../wording.js';
 import { judgeElse } from './categorical-else.js';
 
 const makers: Readonly<Record<Maker, (where: string) => string>> = {
+  source: () => 'the source has no value',
   join: (where) => `an outer join${where} finds no row`,
   cast: (where) => `a lenient cast${where} fails`,
   nullif: (where) => `a NULLIF${where} matches`,
@@ -31,7 +32,7 @@ export const nullFallsThrough: Rule = {
     'An ELSE that only nulls reach, with an answer of its own: the branches cover every range, or every value of a closed set.',
     'A count or a sum that is null because there was nothing to add up, where 0 takes the ELSE too.',
     '`nullif(n, 0)` where `n` counts the rows of a group.',
-    "An input that nothing in the project makes null. A source's own nulls are not known.",
+    "An input that nothing in the project makes null. A source's own nulls are known only to `audit`.",
     'A CASE that `categorical-else` or `default-over-unrecorded` reports.',
   ],
   *check(linted) {
@@ -47,6 +48,7 @@ export const nullFallsThrough: Rule = {
       yield {
         at: place.expr.at,
         onElse: true,
+        read: { node: linted.node, place, field },
         subject: subjectOf({ place, field }, `else ${answer}`),
         message: `Where ${when}, the null passes every test of ${field.name} and becomes ${answer}.`,
       };

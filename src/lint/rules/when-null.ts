@@ -34,6 +34,7 @@ function* deadBranches({ node, places, evidence: { lineage } }: Linted): Generat
       yield {
         at: branchOffset(compiled ?? source, lineage.grammar, at, 'when', index),
         ...(isSameResult(then, otherwise, field) && harmless),
+        read: field && { node, place, field },
         subject: field ? subjectOf({ place, field }, 'when null') : 'when null',
         message: `"when null" matches no row, so a null ${otherwise ? 'takes the ELSE' : 'stays null'}.`,
       };
@@ -44,7 +45,7 @@ function* deadBranches({ node, places, evidence: { lineage } }: Linted): Generat
 const harmless = { severity: 'note', isWeak: true } as const;
 
 /** A comparison has no position of its own, so it is found from the first column in it. */
-function* deadComparisons({ places }: Linted): Generator<Report> {
+function* deadComparisons({ node, places }: Linted): Generator<Report> {
   for (const place of places.filter(isKind('column'))) {
     const { field, at } = place.expr;
     let around = place.parent;
@@ -58,9 +59,11 @@ function* deadComparisons({ places }: Linted): Generator<Report> {
         : isNegated
           ? 'A NOT IN with a null in its list is true of no row at all.'
           : 'The null in this list matches no row, so a null is not among its values.';
+    const asksForNull = name !== '<>' && !isNegated;
     yield {
       at,
-      ...(name !== '<>' && !isNegated && changesNothing(around, field) && harmless),
+      read: asksForNull ? { node, place, field } : undefined,
+      ...(asksForNull && changesNothing(around, field) && harmless),
       subject: subjectOf({ place, field }, `${name} null`),
       message,
     };

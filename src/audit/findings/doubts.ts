@@ -1,0 +1,99 @@
+// What a finding over a draft takes on trust, and the signs that a gap is none.
+import { listed } from '../../base/words.js';
+import { recordedCells } from '../../contract/grid/cells.js';
+import { type GapEffect, wayOf } from '../../gaps/effects.js';
+import { erasIn } from '../../gaps/gap.js';
+import type { Surveyed } from '../../init/survey/survey.js';
+import { fieldsIn } from '../../lineage/field.js';
+import type { Claimed } from '../../lint/evidence/claims.js';
+import { pick, pooled, shareOf } from '../../profile/statistics.js';
+import type { Drafted } from '../tables/drafts.js';
+import { coalescesIn, type Count } from './questions.js';
+
+/** A gap in a table that has a draft. */
+interface DraftedGap extends Pick<Count, 'trails'> {
+  readonly effect: GapEffect;
+  readonly drafted: Drafted;
+  readonly column: Surveyed;
+  /** Places among the draft's eras. */
+  readonly eras: readonly number[];
+}
+
+const named = ({ survey }: Drafted, name?: string) =>
+  survey.columns.find((column) => column.name.toLowerCase() === name?.toLowerCase());
+
+export function draftedGaps(claimed: Claimed | undefined, counts: readonly Count[]): DraftedGap[] {
+  return (claimed?.gaps ?? []).flatMap((effect) => {
+    const { grid } = effect.gap;
+    const { table, trails = [] } = counts.find((count) => count.table.grid === grid) ?? {};
+    const drafted = table?.drafted;
+    const column = drafted && named(drafted, wayOf(effect.via)[0]?.column);
+    const eras = erasIn(grid, effect.eras).map((era) => grid.eras.indexOf(era));
+    return drafted && column ? { effect, drafted, column, eras, trails } : [];
+  });
+}
+
+/** The project's own SQL takes two columns for one, where the draft did not dare to. */
+function bridged({ drafted, column, eras, trails }: DraftedGap): string | undefined {
+  const partner = trails
+    .flatMap(({ subject, test }) => [
+      subject,
+      ...(test.kind === 'call' ? [{ kind: 'coalesce', at: 0, args: test.args } as const] : []),
+    ])
+    .flatMap(coalescesIn)
+    .map((expr) => fieldsIn(expr).flatMap(({ name }) => named(drafted, name) ?? []))
+    .filter((columns) => columns.includes(column))
+    .flat()
+    .find(({ recorded }) => recorded.includes(false) && eras.every((era) => recorded[era]));
+  return partner && `The project reads ${partner.name} where ${column.name} is empty, as after a rename.`;
+}
+
+/** The newest orders have not been shipped yet. */
+function yetToCome({ drafted: { survey }, column, eras }: DraftedGap): string | undefined {
+  const { timeline } = survey;
+  const empty = eras.flatMap((era) => timeline.eras[era]?.slices ?? []);
+  const start = timeline.slices.length - empty.length;
+  if (empty.some((slice) => slice < start) || empty.length > start / 4) return undefined;
+  const isTime = ({ family }: Surveyed) => family === 'date' || family === 'timestamp';
+  const fill = (from: number) => shareOf(pooled(column.tallies.slice(Math.max(0, from), start)));
+  const endsWithTime = survey.columns.some(
+    (other) =>
+      isTime(other) && pooled(pick(other.tallies, empty)).hits === 0 && other.pattern === column.pattern,
+  );
+  return endsWithTime || fill(start - 2) < 0.6 * fill(0)
+    ? `${column.name} is empty only in the newest rows, where it may be still to come.`
+    : undefined;
+}
+
+/** Why the finding is only a note. */
+export function doubtAbout(gaps: readonly DraftedGap[], claimed?: Claimed): string | undefined {
+  const doubts = gaps.map((gap) => bridged(gap) ?? yetToCome(gap));
+  return doubts.length === claimed?.gaps.length && doubts.every(Boolean) ? doubts[0] : undefined;
+}
+
+/** The names under which the draft finds the column's values in the eras of the gap. */
+function otherNames({ effect: { gap }, column, eras }: DraftedGap): string[] {
+  const names = recordedCells({ cells: pick(gap.column.cells, eras) }).flatMap(({ source }) =>
+    source.kind === 'column' ? [source.column, ...source.path].join('.') : [],
+  );
+  return [...new Set(names)].filter((name) => name.toLowerCase() !== column.name.toLowerCase());
+}
+
+export function guessesOf(gaps: readonly DraftedGap[]): string[] {
+  const guesses = gaps.flatMap((gap) => {
+    const { time, relation } = gap.drafted;
+    const others = otherNames(gap);
+    return [
+      ...(time?.by === 'name' ? [`${time.column.name} says when a row of ${relation} was written.`] : []),
+      ...(others.length > 0 ? [`${gap.column.name} and ${listed(others)} are one column, renamed.`] : []),
+    ];
+  });
+  return [...new Set(guesses)];
+}
+
+/** Where the values are in the table after all. */
+export function renameRepair(gaps: readonly DraftedGap[]): string | undefined {
+  const [renamed] = gaps.filter((gap) => otherNames(gap).length > 0);
+  const names = renamed && [renamed.column.name, ...otherNames(renamed)];
+  return names && `If it was renamed, read coalesce(${names.join(', ')}) from ${renamed.drafted.relation}.`;
+}
