@@ -1,5 +1,6 @@
 import { type ColumnType, isNumber, parseColumnType } from '../contract/values/column-type.js';
 import type { Sql } from '../sql/fragment.js';
+import type { JsonKeys } from './keys.js';
 import type { Structs } from './structs.js';
 
 /**
@@ -38,6 +39,7 @@ export interface Profiling {
   readonly classify: (nativeType: string) => ClassifiedType;
   /** Absent where no type names its fields. */
   readonly structs?: Structs;
+  readonly keys: JsonKeys;
   /** Opens a transaction that refuses writes. Absent where there is none. */
   readonly beginRead?: Sql;
   /** Run at the start of each transaction. They must not outlive it: a pooler may hand the session on. */

@@ -87,7 +87,12 @@ export function draftColumn(
   // Only a column with a state has labels.
   const collision = found && isEraDependent(merged) ? labelCollision(found, labels) : undefined;
   const values = collision ? undefined : found;
-  const nulls = (values ?? isEraDependent(merged)) ? nullRates(merged, holdings, timeline) : undefined;
+  // A path with no value in an era fails its test, unless a null rate allows that.
+  const mayBeEmpty =
+    merged.main.source.path.length > 0 &&
+    timeline.eras.some(({ slices }) => pooled(pick(holdings, slices)).hits === 0);
+  const nulls =
+    (values ?? (isEraDependent(merged) || mayBeEmpty)) ? nullRates(merged, holdings, timeline) : undefined;
   const cells = readingKeys(dialect, merged, name, timeline).map(
     (keys, at) => keys && { ...keys, values: values?.[at], null_rate: nulls?.rates[at] },
   );
@@ -104,6 +109,7 @@ export function draftColumn(
     settings: { type, ...layOutCells(cells, timeline, { column: name, quote: false }) },
     observations: [
       ...readingObservations(merged, timeline),
+      ...merged.members.flatMap(({ notes = [] }) => notes),
       ...questions,
       ...(values && !isExplained ? valueChanges(holdings, timeline) : []),
       ...(collision ? [collision] : []),

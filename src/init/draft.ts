@@ -6,11 +6,13 @@ import type { Labels } from '../contract/grid/names.js';
 import { isInteger, typeText } from '../contract/values/column-type.js';
 import type { Dialect, Syntax } from '../dialects/dialect.js';
 import { identifier, isBuffered } from '../dialects/identifier.js';
-import { outputNames, plainName, spelled } from '../profile/columns/names.js';
+import { outputNames, spelled } from '../profile/columns/names.js';
+import { keyOutputName } from '../profile/keys/columns.js';
 import { sql } from '../sql/sql.js';
 import { mergeColumns } from './columns/merged-column.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
+import { unreadFields } from './survey/struct-fields.js';
 import type { Survey, SurveyRequest } from './survey/survey.js';
 import type { Source } from './survey/survey-column.js';
 import type { Timeline } from './survey/timeline.js';
@@ -91,7 +93,7 @@ function eraEntry(era: DraftEra): Value {
 }
 
 const wantedName = (syntax: Syntax, { column, path }: Source): string =>
-  path.length === 0 ? spelled(syntax, column).name : plainName([column, ...path].join(' '));
+  path.length === 0 ? spelled(syntax, column).name : keyOutputName(column, path);
 
 function draftColumns(dialect: Dialect, survey: Survey, request: DraftRequest): DraftColumn[] {
   const { partition, versioning, labels } = request;
@@ -159,6 +161,7 @@ export function draftFrom(dialect: Dialect, survey: Survey, request: DraftReques
     ...withoutEra.damage,
     ...columns.flatMap(({ name, damage }) => damage.map((entry) => ({ column: name, ...entry }))),
   ];
+  const ignore = survey.columns.flatMap(unreadFields);
   const { first, last } = request.range;
   const part =
     (first ?? last)
@@ -175,6 +178,7 @@ export function draftFrom(dialect: Dialect, survey: Survey, request: DraftReques
       status: 'observed',
       reviewed: request.today,
       on_violation: 'pass',
+      ignore: ignore.length > 0 ? commented(ignore, 'Fields that init did not look into.') : undefined,
       eras: eras.map(eraEntry),
       columns: new Map(columns.map(columnEntry)),
       acknowledge:

@@ -1,7 +1,7 @@
 import type { Acknowledgement } from '../contract/grid/grid.js';
 
 /** What the draft acts on, and why. */
-type Decision = 'rename' | 'dual_write' | 'number_as_text';
+type Decision = 'retyped_key' | 'rename' | 'dual_write' | 'number_as_text';
 
 /** What the draft leaves to a person. */
 type Question =
@@ -17,12 +17,12 @@ type Question =
 
 /** Something seen in one column. It becomes a comment above that column. */
 export interface Observation {
-  readonly kind: Decision | Question;
+  readonly kind: Decision | Question | 'not_examined';
   readonly message: string;
 }
 
 export const isDecision = ({ kind }: Observation): boolean =>
-  ['rename', 'dual_write', 'number_as_text'].includes(kind);
+  ['retyped_key', 'rename', 'dual_write', 'number_as_text'].includes(kind);
 
 /** Damage that is already there. The draft acknowledges it, so that its tests speak only of what is new. */
 export type Damage = Omit<Acknowledgement, 'column'>;

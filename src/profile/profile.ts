@@ -36,6 +36,8 @@ export interface Tally extends Count {
   readonly magnitude?: number;
   /** The mean length of text. */
   readonly length?: number;
+  /** How many texts have an opening brace, as JSON objects do. */
+  readonly braced?: number;
 }
 
 export interface ColumnProfile extends Subject {
@@ -53,7 +55,7 @@ export interface Profile {
 
 export const profileLimits = { slices: 50_000, tallies: 5_000_000 };
 
-const mostAggregates = 8;
+const mostAggregates = 9;
 
 function aggregates(dialect: Dialect, { family, valueType }: Subject, index: number): Sql[] {
   const { profiling, asText } = dialect;
@@ -76,6 +78,7 @@ function aggregates(dialect: Dialect, { family, valueType }: Subject, index: num
   // On Redshift the mean of integers is an integer.
   if (family === 'text') {
     items.length = asText(sql`avg(${asDouble(dialect, sql`length(${value})`, { kind: 'integer' })})`);
+    items.braced = sql`count(${where(sql`${value} like ${dialect.string('%{%')}`, sql`1`)})`;
   }
   if (mayHoldNumbers(family)) {
     items.numbers = sql`count(${number})`;
@@ -119,6 +122,7 @@ function tallyOf(row: Row, index: number): Tally {
     mean: number('mean'),
     magnitude: number('magnitude', Math.LN10),
     length: number('length'),
+    braced: number('braced'),
   };
 }
 

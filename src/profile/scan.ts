@@ -19,6 +19,8 @@ export interface Scan {
   readonly partition: Sql;
   /** Splits a partition further: a version on each row, or its era. */
   readonly version?: Sql;
+  /** For a scan with more names than `from` has: the one that provides those in these select items. */
+  readonly providing?: (items: readonly Sql[]) => Scan;
 }
 
 /** Something to profile: a physical column, or any expression over the scan's rows. */
@@ -74,7 +76,8 @@ export function partitionOf(
 }
 
 /** The scan as a subquery, with the partition as `p`, any version as `v`, and more items. */
-export function scannedRows({ from, where, partition, version }: Scan, items: readonly Sql[]): Sql {
+export function scannedRows(scan: Scan, items: readonly Sql[]): Sql {
+  const { from, where, partition, version } = scan.providing?.(items) ?? scan;
   const keys = [sql`${partition} as p`, ...(version ? [sql`${version} as v`] : [])];
   return sql`(${select({ items: [...keys, ...items], from, where })}) scanned`;
 }

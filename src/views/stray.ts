@@ -50,7 +50,11 @@ function readIn(grid: Grid, era: Era): Set<string> {
     const read =
       source.kind === 'sql'
         ? (source.sql.match(/(?<=["`])[^"`]+(?=["`])|\w+/g) ?? [])
-        : [source.column, sourceKey(source)];
+        : // A key is no stray where it has become an object whose own keys are read.
+          [
+            source.column,
+            ...source.path.map((_, at) => sourceKey({ ...source, path: source.path.slice(0, at + 1) })),
+          ];
     return read.concat(dualWrite);
   });
   const version = versionColumns(grid.version);

@@ -451,6 +451,7 @@ onEachEngine('init', (engine) => {
           'c_2020',
           'größe',
           'doc',
+          'doc_a',
           'tags',
           'feeling',
           'wild',

@@ -60,6 +60,7 @@ export async function initOn(engine, database, options = {}) {
       column: named(version),
       metadata: metadata && { table: parseTableName(dialect, metadata), key: named(partition) },
     },
+    keys: options.keys,
     labels: defaultLabels,
     today: '2026-01-01',
   };

@@ -53,7 +53,11 @@ export function initText({ table, file, draft, sources }: InitResult): string {
         .map(line),
       ...(numbers.length > 0 ? [`Numbers stored as text: ${listed(someOf(numbers, 12))}.`] : []),
     ]),
-    ...section('For you to decide', observations.filter((observation) => !isDecision(observation)).map(line)),
+    ...section(
+      'For you to decide',
+      observations.filter((it) => !isDecision(it) && it.kind !== 'not_examined').map(line),
+    ),
+    ...section('Not looked into', observations.filter(({ kind }) => kind === 'not_examined').map(line)),
     ...sources.map(({ file: home, source, yaml }) => {
       const where = home
         ? `under the tables of the source ${source} in ${home}`

@@ -1,6 +1,7 @@
 import { sql } from '../../sql/sql.js';
 import { classifyType, type Profiling } from '../profiling.js';
 import { dottedMember, fieldsInType } from '../structs.js';
+import { keys } from './keys.js';
 import { syntax } from './syntax.js';
 
 // dbt gives some types the names that they have in BigQuery's API.
@@ -18,6 +19,7 @@ export const profiling: Profiling = {
     firstOf: (list, item, pick) =>
       sql`(select ${pick} from unnest(${list}) as ${item} where ${pick} is not null limit 1)`,
   },
+  keys,
   transactionSettings: [],
   valueBits: (value) => sql`bit_or(1 << mod(farm_fingerprint(cast(${value} as string)) & 2147483647, 63))`,
   // The cast would also read hexadecimal. A regular expression refuses text with a collation.

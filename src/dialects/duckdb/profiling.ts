@@ -3,6 +3,7 @@ import { sql } from '../../sql/sql.js';
 import { classifyType, type Profiling } from '../profiling.js';
 import { standardString as string } from '../standard.js';
 import { dottedMember, fieldsInType } from '../structs.js';
+import { keys } from './keys.js';
 import { syntax } from './syntax.js';
 
 export const profiling: Profiling = {
@@ -24,6 +25,7 @@ export const profiling: Profiling = {
     member: dottedMember(syntax.quote),
     firstOf: (list, item, pick) => sql`list_any_value([${pick} for ${item} in ${list}])`,
   },
+  keys,
   transactionSettings: [],
   // hash(null) is not null.
   valueBits: (value) =>

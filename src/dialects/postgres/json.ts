@@ -43,7 +43,7 @@ const toJsonb = macro(
 );
 
 /** to_json takes a composite and json alike. JSON kept as text comes out as one string, and is parsed then. */
-const asJson = macro(
+export const asJson = macro(
   'as_json',
   ['value'],
   'A composite, JSON or JSON text as jsonb. Null for other text.',

@@ -2,6 +2,7 @@ import { sql } from '../../sql/sql.js';
 import { type CatalogName, classifyType, type Profiling } from '../profiling.js';
 import { standardPattern, standardString as string } from '../standard.js';
 import { compositeFields, structs } from './composites.js';
+import { keys } from './keys.js';
 
 // information_schema leaves out materialized views, and does not name array types.
 const relation = ({ database, schema, name }: CatalogName) =>
@@ -28,6 +29,7 @@ export const profiling: Profiling = {
   classify: classifyType,
   structs,
   beginRead: sql`begin isolation level repeatable read read only`,
+  keys,
   transactionSettings: [
     // Compiling a query of a thousand aggregates takes far longer than running it.
     sql`set local jit = off`,

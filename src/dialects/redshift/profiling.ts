@@ -1,5 +1,6 @@
 import { sql } from '../../sql/sql.js';
 import { classifyType, type Profiling } from '../profiling.js';
+import { keys } from './keys.js';
 import { reading } from './reading.js';
 import { syntax } from './syntax.js';
 
@@ -13,6 +14,7 @@ export const profiling: Profiling = {
       order by columnnum`,
   classify: classifyType,
   lowersTableNames: true,
+  keys,
   // The session is a dbt call's own, and ends with it.
   transactionSettings: [sql`set datestyle to 'ISO, YMD'`, sql`set extra_float_digits to 2`],
   valueBits: (value) =>

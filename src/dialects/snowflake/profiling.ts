@@ -2,6 +2,7 @@ import { word } from '../../sql/fragment.js';
 import { sql } from '../../sql/sql.js';
 import { classifyType, type Profiling } from '../profiling.js';
 import { fieldsInType, isRepeated } from '../structs.js';
+import { keys } from './keys.js';
 import { syntax, wallClockFormat } from './syntax.js';
 
 const formats = {
@@ -21,6 +22,7 @@ export const profiling: Profiling = {
     fieldsIn: (type) => fieldsInType(' ')(type).filter((field) => !isRepeated(field)),
     member: (struct, name) => sql`${struct}[${syntax.string(name)}]`,
   },
+  keys,
   // The session is a dbt call's own, and ends with it.
   transactionSettings: [
     sql`alter session set ${Object.entries(formats).map(

@@ -2,6 +2,7 @@ import { sql } from '../../sql/sql.js';
 import { number } from '../conversion/patterns.js';
 import { classifyType, type Profiling } from '../profiling.js';
 import { dottedMember, fieldsInType } from '../structs.js';
+import { keys } from './keys.js';
 import { reading } from './reading.js';
 import { syntax } from './syntax.js';
 
@@ -20,6 +21,7 @@ export const profiling: Profiling = {
     firstOf: (list, item, pick) =>
       sql`try_element_at(filter(transform(${list}, ${item} -> ${pick}), ${item} -> ${item} is not null), 1)`,
   },
+  keys,
   transactionSettings: [],
   // hash(null) is not null.
   valueBits: (value) =>

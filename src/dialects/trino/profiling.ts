@@ -2,6 +2,7 @@ import { type Sql, word } from '../../sql/fragment.js';
 import { sql } from '../../sql/sql.js';
 import { type CatalogName, classifyType, type Profiling } from '../profiling.js';
 import { dottedMember, fieldsInType } from '../structs.js';
+import { keys } from './keys.js';
 import { syntax } from './syntax.js';
 
 function listed(view: 'tables' | 'columns', { database, schema, name }: CatalogName): Sql {
@@ -25,6 +26,7 @@ export const profiling: Profiling = {
     firstOf: (list, item, pick) =>
       sql`element_at(filter(transform(${list}, ${item} -> ${pick}), ${item} -> ${item} is not null), 1)`,
   },
+  keys,
   transactionSettings: [],
   valueBits: (value) =>
     sql`bitwise_or_agg(bitwise_left_shift(bigint '1', cast(crc32(to_utf8(${syntax.asText(value)})) % 63 as integer)))`,

@@ -1,20 +1,19 @@
-import type { ColumnProfile } from '../../profile/profile.js';
 import { isTellingAbsence, pick, pooled, shareOf, within } from '../../profile/statistics.js';
 import { type EmptyRuns, findEmptyRuns } from '../../profile/steps/boundaries.js';
-import type { SurveyColumn } from './survey-column.js';
+import type { Profiled } from './survey-column.js';
 import type { Timeline } from './timeline.js';
 
 /** A column of the table, and when it was written. Its empty runs are places in the timeline's `order`. */
-export interface Physical extends SurveyColumn, ColumnProfile, EmptyRuns {
+export interface Physical extends Profiled, EmptyRuns {
   /** For each era. */
   readonly recorded: readonly boolean[];
   /** The same, as a key. */
   readonly pattern: string;
 }
 
-export function physicalOf(column: SurveyColumn, profile: ColumnProfile, timeline: Timeline): Physical {
-  const { emptyRuns, habitual } = findEmptyRuns(pick(profile.tallies, timeline.order));
-  const counts = timeline.eras.map((era) => pooled(pick(profile.tallies, era.slices)));
+export function physicalOf(column: Profiled, timeline: Timeline): Physical {
+  const { emptyRuns, habitual } = findEmptyRuns(pick(column.tallies, timeline.order));
+  const counts = timeline.eras.map((era) => pooled(pick(column.tallies, era.slices)));
   const inEmptyRun = new Set(emptyRuns.flatMap((emptyRun) => within(timeline.order, emptyRun)));
   const isFilled = counts.map(({ hits }) => hits > 0);
   const written = pooled(counts.filter(({ hits }) => hits > 0));
@@ -27,5 +26,5 @@ export function physicalOf(column: SurveyColumn, profile: ColumnProfile, timelin
     const isTelling = isTellingAbsence(rows, { rows: written.rows + rows, hits: written.hits });
     return !era.slices.every((slice) => inEmptyRun.has(slice)) && !(isTelling && habitual.length === 0);
   });
-  return { ...column, ...profile, emptyRuns, habitual, recorded, pattern: recorded.join() };
+  return { ...column, emptyRuns, habitual, recorded, pattern: recorded.join() };
 }

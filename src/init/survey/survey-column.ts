@@ -1,7 +1,9 @@
 // What init looks at: a physical column, or a key inside one.
 import type { Dialect } from '../../dialects/dialect.js';
+import type { ColumnProfile } from '../../profile/profile.js';
 import type { Sql } from '../../sql/fragment.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
+import type { Observation } from '../observation.js';
 
 /** Where a contract finds a value. */
 export interface Source {
@@ -16,7 +18,10 @@ export interface SurveyColumn extends TableColumn {
   /** Its value in a row of the scan. */
   readonly sql: Sql;
   readonly source: Source;
+  readonly notes?: readonly Observation[];
 }
+
+export interface Profiled extends SurveyColumn, ColumnProfile {}
 
 export const surveyColumnOf = (dialect: Dialect, column: TableColumn): SurveyColumn => ({
   ...column,

@@ -1,4 +1,4 @@
-// Everything that init reads from the warehouse: two scans of the table, and any version metadata.
+// Everything that init reads from the warehouse: two scans of the table, more for its keys, and any version metadata.
 import { InputError } from '../../base/problem.js';
 import type { Partition } from '../../contract/grid/grid.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../../profile/profile.js';
@@ -13,8 +13,9 @@ import { tableSql } from '../../warehouse/table.js';
 import type { Reader, Table } from '../../warehouse/warehouse.js';
 import { chooseLinks, type Link } from '../columns/links.js';
 import { candidatePairs } from '../columns/pairs.js';
+import { withInnerColumns } from './keys.js';
 import { type Physical, physicalOf } from './physical.js';
-import type { SurveyColumn } from './survey-column.js';
+import type { Source, SurveyColumn } from './survey-column.js';
 import { numberKindProbe, type TextNumbers, textNumbersOf } from './text-numbers.js';
 import { type Timeline, timelineByBoundaries, timelineByVersion } from './timeline.js';
 import { readVersions, type Versioning } from './versions.js';
@@ -23,6 +24,8 @@ import { checkOrder } from './write-time.js';
 export interface SurveyRequest {
   readonly table: Table;
   readonly columns: readonly SurveyColumn[];
+  /** Of what the columns hold, only these keys and fields are surveyed. Absent: all are. */
+  readonly keys?: readonly Source[];
   readonly partition: Partition;
   readonly range: PartitionRange;
   readonly versioning?: Versioning;
@@ -115,10 +118,13 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     others.map((column) => ({ ...column, valueType: column.type })),
   );
   refuseEmpty(profile, request);
-  const timeline = await readTimeline(reader, profile, request);
-  const physical = profile.columns.flatMap((column, index) =>
-    others[index] ? physicalOf(others[index], column, timeline) : [],
+  const inner = await withInnerColumns(
+    reader,
+    profile.columns.flatMap((column, index) => (others[index] ? { ...others[index], ...column } : [])),
+    { ...request, scan, slices: profile.slices },
   );
+  const timeline = await readTimeline(reader, { ...profile, columns: inner.columns }, request);
+  const physical = inner.columns.map((column) => physicalOf(column, timeline));
 
   const pairs = candidatePairs(dialect, physical, timeline);
   const wanted = physical.map((column) => ({
@@ -133,7 +139,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   progress?.(`Scan 2 of 2: comparing values in ${table.name}`);
   const valueCounts = await readValueCounts(
     reader,
-    scan,
+    inner.scan,
     [...profile.slices, { partition: null, version: null }],
     probes,
   );

@@ -85,8 +85,16 @@ export const changesMeaning = ({ extra }: NameLikeness): boolean =>
 export const areOpposed = ({ extra }: NameLikeness): boolean =>
   opposites.some((sides) => sides.every((isOnSide) => extra.some(isOnSide)));
 
+/** Two keys of one object are no more alike for that. */
+function withoutSharedParents(a: string, b: string): [string, string] {
+  const parent = a.slice(0, a.indexOf('.') + 1);
+  return parent && b.startsWith(parent)
+    ? withoutSharedParents(a.slice(parent.length), b.slice(parent.length))
+    : [a, b];
+}
+
 export function compareNames(a: string, b: string): NameLikeness {
-  const [left, right] = [wordsOf(a), wordsOf(b)];
+  const [left = [], right = []] = withoutSharedParents(a, b).map(wordsOf);
   if (left.join('') === right.join('')) return { grade: 'same', extra: [] };
   const unmatched = (words: string[], others: string[]) =>
     words.filter((word) => !others.some((other) => abbreviates(word, other) || abbreviates(other, word)));

@@ -21,6 +21,7 @@ function withoutTryCast(sql) {
 const translated = (sql) =>
   withoutTryCast(sql)
     .replaceAll(/\bdateadd\(\s*(\w+),/g, "dateadd('$1',")
+    .replaceAll(/\bunpivot (\S+)\s+as (\w+) at (\w+)/g, 'unpivot($1) as entry ($3, $2)')
     .replaceAll(/\bcollate\(/g, 'with_collation(')
     .replaceAll(/cast\((\w+) as super\)/g, 'to_super($1)');
 

@@ -46,13 +46,21 @@ create function scalar_text(super) returns varchar
 create cast (super as varchar) with function scalar_text;
 create function is_string(super, text) returns boolean return ($1).json = to_jsonb($2);
 create operator = (leftarg = super, rightarg = text, function = is_string);
-create function json_extract_path_text(document text, a text, b text, null_if_invalid boolean)
-returns text language plpgsql strict as $$
+create function text_at(document text, path text[]) returns text language plpgsql strict as $$
 begin
-  return coalesce(cast(document as jsonb) #>> array[a, b], '');
+  return coalesce(cast(document as jsonb) #>> path, '');
 exception when data_exception then
   return null;
 end $$;
+create function json_extract_path_text(text, text, boolean) returns text return text_at($1, array[$2]);
+create function json_extract_path_text(text, text, text, boolean) returns text return text_at($1, array[$2, $3]);
+create function json_extract_path_text(text, text, text, text, boolean) returns text
+  return text_at($1, array[$2, $3, $4]);
+create function can_json_parse(text) returns boolean return text_at($1, '{}') is not null;
+create function unpivot(document super) returns table (name text, value super) language sql as $$
+  select key, cast(row(value) as super)
+  from jsonb_each(case when json_typeof(document) = 'object' then document.json end)
+$$;
 
 -- What Redshift refuses, and Postgres would take.
 create function substr(text, integer, integer) returns text language plpgsql as
