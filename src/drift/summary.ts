@@ -19,6 +19,11 @@ export function coverageText(history: History): string {
   return `${counted(rowsRead(history), 'row')}${first === undefined ? '' : `, ${spanText({ first, last })}`}`;
 }
 
+/** `no drift, apart from 2 acknowledgements`. */
+export const verdictText = (findings: number, acknowledged: number): string =>
+  (findings > 0 ? counted(findings, 'finding') : 'no drift') +
+  (acknowledged > 0 ? `, apart from ${counted(acknowledged, 'acknowledgement')}` : '');
+
 /** A finding's facts, each with its label. */
 export function factsOf(
   grid: Grid,

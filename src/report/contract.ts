@@ -1,12 +1,13 @@
 // What the contract itself says: the grid, and the history of its changes.
 import { groupBy } from '../base/collections.js';
 import { counted } from '../base/words.js';
-import { changelog, whenEra } from '../compat/changelog.js';
+import { changelog } from '../compat/changelog.js';
 import { describeExpectations, describeReading } from '../contract/grid/describe-cell.js';
 import type { Cell, Column, Grid } from '../contract/grid/grid.js';
 import { typeText } from '../contract/values/column-type.js';
 import { lengthOf } from '../profile/statistics.js';
-import { runsBy } from './chart.js';
+import { runsBy } from './axis.js';
+import type { Timeline } from './chart.js';
 import { type Html, markup, scrollingTable } from './html.js';
 
 /** A column's own name and type go without saying. */
@@ -24,26 +25,28 @@ function cellContent({ name, type, implied }: Column, cell: Cell): Html {
   return lines.some(Boolean) ? markup`${lines}` : markup`recorded`;
 }
 
-/** Neighbouring eras that agree share a cell, so that a border is a change. */
+/** Neighbouring eras that agree share a cell, so that a border is a change. With no room for a table, each cell names its eras. */
 function gridRow(column: Column): Html {
   const contents = column.cells.map((cell) => cellContent(column, cell));
-  const cells = runsBy(contents.map((content) => content.markup)).map(
-    (run) =>
-      markup`<td colspan="${lengthOf(run)}" class="${!column.cells[run.start]?.recorded && !column.implied && 'unrecorded'}">${contents[run.start]}</td>`,
-  );
+  const cells = runsBy(contents.map((content) => content.markup)).map((run) => {
+    const [first, last] = [column.cells[run.start], column.cells[run.end - 1]];
+    const eras =
+      first === last ? `Era ${first?.era.id ?? ''}` : `Eras ${first?.era.id ?? ''} to ${last?.era.id ?? ''}`;
+    return markup`<td colspan="${lengthOf(run)}" data-eras="${eras}" class="${!first?.recorded && !column.implied && 'unrecorded'}">${contents[run.start]}</td>`;
+  });
   return markup`<th scope="row" title="${column.description}">${column.name} <small>${column.type && typeText(column.type)}</small></th>${cells}`;
 }
 
-export function gridTable(grid: Grid): Html {
-  const heads = grid.eras.map((era) => markup`Era ${era.id} <small>${whenEra(grid, era)}</small>`);
+export function gridTable(grid: Grid, { dates }: Timeline): Html {
+  const heads = grid.eras.map((era) => markup`Era ${era.id} <small>${dates.get(era.id)}</small>`);
   return markup`<div class="grid">${scrollingTable(`The grid of ${grid.name}`, ['Column', ...heads], grid.columns.map(gridRow))}</div>`;
 }
 
 /** More changes than this in one era are folded away. */
 const mostShown = 12;
 
-export function changelogList(grid: Grid): Html {
-  const entries = changelog(grid).map(({ era, when, bump, changes, notes }, position) => {
+export function changelogList(grid: Grid, { dates }: Timeline): Html {
+  const entries = changelog(grid).map(({ era, bump, changes, notes }, position) => {
     const kinds = groupBy(changes, ({ rule }) => rule.id + rule.advice).map(
       (alike) =>
         markup`<li>${alike.map(({ message }) => message).join(' ')} <small>${alike[0].rule.advice}</small></li>`,
@@ -51,7 +54,7 @@ export function changelogList(grid: Grid): Html {
     const count = changes.length + notes.length;
     const list = markup`<ul>${kinds}${notes.map((note) => markup`<li>${note}</li>`)}</ul>`;
     const recorded = grid.columns.filter(({ cells }) => cells[position]?.recorded).length;
-    return markup`<li><h4>Era ${era.id} <small>${when}</small> ${bump !== 'none' && markup`<span class="badge">${bump}</span>`}</h4>
+    return markup`<li><h4>Era ${era.id} <small>${dates.get(era.id)}</small> ${bump !== 'none' && markup`<span class="badge">${bump}</span>`}</h4>
 ${era.note && markup`<p>${era.note}</p>`}${era.breaking && markup`<p><strong>Breaking:</strong> ${era.breaking}</p>`}
 ${count === 0 ? markup`<p>Records ${counted(recorded, 'column')}.</p>` : count > mostShown ? markup`<details><summary>${counted(count, 'change')}</summary>${list}</details>` : list}</li>`;
   });

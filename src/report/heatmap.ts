@@ -3,10 +3,11 @@ import { sum } from '../base/collections.js';
 import type { ReadColumn } from '../drift/evidence/evidence.js';
 import type { Examination } from '../drift/investigate.js';
 import { lengthOf } from '../profile/statistics.js';
-import { chart, drawing, key, placed, runsBy, runsIn, type Track } from './chart.js';
-import { findingId } from './findings.js';
+import { hasRows, placed, runsBy, type Series, type Step } from './axis.js';
+import { chart, drawing, key, type Timeline, type Track } from './chart.js';
+import { marksOf } from './findings.js';
 import { type Html, markup } from './html.js';
-import { hasRows, statesOf, type Step } from './series.js';
+import { type ReadStep, statesOf } from './series.js';
 
 /** From light to dark in one hue. None and all have shades of their own, since they mean something else. */
 const shades = [
@@ -26,17 +27,13 @@ export function looksOf(
   { missing, unparseable, unrecorded, implied, unknown }: States,
 ): string[] {
   return steps.map(({ rows }, at) => {
-    const [a = 0, b = 0, skipped = 0, given = 0, lost = 0] = [
-      missing,
-      unparseable,
-      unrecorded,
-      implied,
-      unknown,
-    ].map(({ counts }) => counts[at]);
+    const count = ({ counts }: Series) => counts[at] ?? 0;
+    const [skipped, given, lost] = [count(unrecorded), count(implied), count(unknown)];
     if (lost > rows / 2) return 'unknown';
     if (skipped + lost === rows) return 'unrecorded';
     if (given + lost === rows) return 'implied';
-    return `shade-${shades.findIndex(({ holds }) => holds((a + b) / (rows - skipped - given - lost)))}`;
+    const rate = (count(missing) + count(unparseable)) / (rows - skipped - given - lost);
+    return `shade-${shades.findIndex(({ holds }) => holds(rate))}`;
   });
 }
 
@@ -44,30 +41,6 @@ export const patterns = (steps: readonly Step[], looks: readonly string[]): Html
   runsBy(looks)
     .filter((run) => !run.key.startsWith('shade'))
     .map((run) => markup`<i class="${run.key}" style="${placed(steps, run)}"></i>`);
-
-/** Outlines around what drift found in a column, which link to it, and around what is acknowledged. */
-export function marks(
-  { contract: { grid }, findings }: Examination,
-  steps: readonly Step[],
-  column: string,
-): Html[] {
-  const found = findings.flatMap((finding, index) =>
-    finding.column === column
-      ? runsIn(steps, finding.extent.spans).map(
-          (run) =>
-            markup`<a class="found" tabindex="-1" href="#${findingId(grid, index)}" style="${placed(steps, run)}" aria-label="${finding.message}" title="${finding.message}"></a>`,
-        )
-      : [],
-  );
-  const known = grid.acknowledge
-    .filter((entry) => entry.column === column)
-    .flatMap((entry) =>
-      runsIn(steps, [entry]).map(
-        (run) => markup`<i class="known" style="${placed(steps, run)}" title="${entry.reason}"></i>`,
-      ),
-    );
-  return [...known, ...found];
-}
 
 /** Whether every era records it, and no partition's null rate is further from the rest than chance puts it. */
 function isSteady(
@@ -81,7 +54,7 @@ function isSteady(
   return ![unparseable, unrecorded, implied, unknown].some(hasRows) && steps.every(isUsual);
 }
 
-function trackOf(examination: Examination, steps: readonly Step[], read: ReadColumn): Track {
+function trackOf(examination: Examination, steps: readonly ReadStep[], read: ReadColumn): Track {
   const states = statesOf(examination.evidence, steps, read);
   const looks = looksOf(steps, states);
   const runs = runsBy(looks);
@@ -91,25 +64,40 @@ function trackOf(examination: Examination, steps: readonly Step[], read: ReadCol
     const path = own.map((run) => `M${run.start} 0h${lengthOf(run)}v1H${run.start}`).join('');
     return own.length > 0 && markup`<path class="shade-${index + 1}" d="${path}"/>`;
   });
-  const outlines = marks(examination, steps, read.column.name);
+  const marks = marksOf(examination, read.column.name);
   return {
     name: read.column.name,
-    drawing: [drawing(steps, 1, paths), patterns(steps, looks), outlines],
+    drawing: [drawing(steps, 1, paths), patterns(steps, looks)],
+    marks,
     series: Object.values(states),
-    isSteady: outlines.length === 0 && isSteady(steps, states),
+    otherwise: 'no nulls',
+    isSteady: marks.length === 0 && isSteady(steps, states),
   };
 }
 
-export function heatmap(examination: Examination, steps: readonly Step[]): Html {
+/** For the marks of the table as a whole, and of columns that the contract does not read or could not. */
+function bareTracks(examination: Examination): Track[] {
+  const { contract, evidence, findings } = examination;
+  const marked = new Set([...findings, ...contract.grid.acknowledge].map(({ column }) => column));
+  return [...marked]
+    .filter((name) => !evidence.columns.some(({ column }) => column.name === name))
+    .map((name) => ({
+      name: name === undefined ? '(the table)' : `${name} (not read)`,
+      marks: marksOf(examination, name),
+    }));
+}
+
+export function heatmap(examination: Examination, timeline: Timeline<ReadStep>): Html {
+  const { steps, proposed } = timeline;
   const { grid, columns } = examination.evidence;
   const legend = markup`<ul class="legend"><li>Null:</li>${shades.map(({ label }, index) => key(`shade-${index}`, label))}
-${key('unrecorded apart', 'not recorded')}${grid.columns.some(({ implied }) => implied) && key('implied', 'implied')}${key('unknown', 'unknown era')}${key('found apart', 'drift')}${grid.acknowledge.length > 0 && key('known', 'acknowledged')}</ul>`;
-  const tracks = columns.map((read) => trackOf(examination, steps, read));
+${key('unrecorded apart', 'not recorded')}${grid.columns.some(({ implied }) => implied) && key('implied', 'implied')}${key('unknown', 'unknown era')}${steps.some(({ eras }) => eras.length > 1 && !eras.includes(null)) && key('mixed', 'several eras')}${proposed.length > 0 && key('proposed', 'proposed era')}${key('found apart', 'drift')}${grid.acknowledge.length > 0 && key('known', 'acknowledged')}</ul>`;
+  const tracks = [...bareTracks(examination), ...columns.map((read) => trackOf(examination, steps, read))];
   return chart({
     id: `${grid.name}-heat`,
     kind: 'heat',
     label: `Null rate of each column of ${grid.name} over time`,
-    steps,
+    timeline,
     tracks,
     legend,
   });

@@ -1,21 +1,19 @@
-// The report: one HTML file that loads nothing.
-import { createHash } from 'node:crypto';
+// The report: each table's history, drift and contract.
 import type { Problem } from '../base/problem.js';
 import { renderLocation } from '../base/render-problem.js';
 import { counted, listed } from '../base/words.js';
 import { contractWarnings } from '../contract/grid/warnings.js';
 import type { Examination } from '../drift/investigate.js';
 import type { LogEntry } from '../drift/log.js';
-import { coverageText, withContact } from '../drift/summary.js';
+import { coverageText, verdictText, withContact } from '../drift/summary.js';
 import { hasGaps } from '../gaps/start.js';
 import { changelogList, gridTable } from './contract.js';
-import { attachCursors } from './cursor.browser.js';
+import { erasTable, timelineOf } from './eras.js';
 import { driftSection } from './findings.js';
 import { heatmap } from './heatmap.js';
-import { type Content, facts, Html, markup, scrollingTable } from './html.js';
+import { type Content, facts, type Html, markup, scrollingTable } from './html.js';
 import { type Reach, readersSection } from './readers.js';
-import { stepsOf } from './series.js';
-import { style } from './style.js';
+import { pageShell } from './shell.js';
 import { valueMix } from './value-mix.js';
 import { violationLog } from './violation-log.js';
 
@@ -30,13 +28,13 @@ export interface Report {
   readonly reach?: Reach;
 }
 
-function verdict({ findings }: Examination): Html {
+function verdict({ contract, findings }: Examination): Html {
   const severity = findings.some((it) => it.severity === 'error')
     ? 'error'
     : findings.length > 0
       ? 'warning'
       : 'clean';
-  return markup`<span class="badge ${severity}">${findings.length > 0 ? counted(findings.length, 'finding') : 'no drift'}</span>`;
+  return markup`<span class="badge ${severity}">${verdictText(findings.length, contract.grid.acknowledge.length)}</span>`;
 }
 
 function summary({ contract: { grid }, evidence: { history }, relations }: Examination): Html {
@@ -58,16 +56,17 @@ function summary({ contract: { grid }, evidence: { history }, relations }: Exami
   ]);
 }
 
-function tableSection(examination: Examination, { now, log, reach }: Report): Html {
+function tableSection(examination: Examination, { target, now, log, reach }: Report): Html {
   const { grid } = examination.contract;
-  const steps = stepsOf(examination.evidence.history);
+  const timeline = timelineOf(examination);
   const parts: [string, Content][] = [
-    ['Null rate', steps.length > 0 && heatmap(examination, steps)],
-    ['Value mix', valueMix(examination, steps)],
-    ['Drift', driftSection(examination)],
+    ['Null rate', timeline.steps.length > 0 && heatmap(examination, timeline)],
+    ['Value mix', valueMix(examination, timeline)],
+    ['Drift', driftSection(examination, target)],
     ['Gaps downstream', hasGaps(grid) && readersSection(grid, reach)],
-    ['Grid', gridTable(grid)],
-    ['Changelog', changelogList(grid)],
+    ['Eras', erasTable(examination)],
+    ['Grid', gridTable(grid, timeline)],
+    ['Changelog', changelogList(grid, timeline)],
     [
       'Violation log',
       violationLog(
@@ -116,17 +115,10 @@ function unchecked(problems: readonly Problem[]): Html {
 
 export function reportPage(report: Report): string {
   const { project, target, now, tables, problems = [] } = report;
-  const script = `(${attachCursors.toString()})()`;
-  const hash = createHash('sha256').update(script).digest('base64');
-  return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
-<meta name="generator" content="erawise">
-<title>${project}: eras and drift</title>
-<style>${new Html(style)}</style></head>
-<body><header><h1>${project}: eras and drift</h1><p>Target ${target}, read on ${now.toISOString().slice(0, 16).replace('T', ' at ')} UTC by erawise</p></header>
-<main>${problems.length > 0 && unchecked(problems)}${tables.length > 1 && overview(tables)}${tables.map((table) => tableSection(table, report))}</main>
-<script>${new Html(script)}</script></body></html>
-`.markup;
+  const body = [
+    problems.length > 0 && unchecked(problems),
+    tables.length > 1 && overview(tables),
+    tables.map((table) => tableSection(table, report)),
+  ];
+  return pageShell({ title: `${project}: eras and drift`, target, now, body });
 }

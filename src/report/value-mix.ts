@@ -4,10 +4,12 @@ import { percent } from '../base/display.js';
 import { counted } from '../base/words.js';
 import type { ReadColumn } from '../drift/evidence/evidence.js';
 import type { Examination } from '../drift/investigate.js';
-import { chart, drawing, key, runsBy, type Track } from './chart.js';
-import { looksOf, marks, patterns } from './heatmap.js';
+import { hasRows, runsBy, type Series, type Step } from './axis.js';
+import { chart, drawing, key, type Timeline, type Track } from './chart.js';
+import { marksOf } from './findings.js';
+import { looksOf, patterns } from './heatmap.js';
 import { type Html, markup } from './html.js';
-import { combined, hasRows, namedValues, type Series, statesOf, type Step, valuesOf } from './series.js';
+import { combined, namedValues, type ReadStep, statesOf, valuesOf } from './series.js';
 
 const height = 100;
 
@@ -21,7 +23,7 @@ function area(steps: readonly Step[], below: readonly Series[]): string {
     .join('')}V${height}z`;
 }
 
-function trackOf(examination: Examination, steps: readonly Step[], read: ReadColumn): Track {
+function trackOf(examination: Examination, steps: readonly ReadStep[], read: ReadColumn): Track {
   const states = statesOf(examination.evidence, steps, read);
   const values = valuesOf(steps, read);
   const rest = values.slice(namedValues);
@@ -37,29 +39,26 @@ function trackOf(examination: Examination, steps: readonly Step[], read: ReadCol
   );
   return {
     name: read.column.name,
-    drawing: [
-      drawing(steps, height, paths.toReversed()),
-      patterns(steps, looksOf(steps, states)),
-      marks(examination, steps, read.column.name),
-    ],
+    drawing: [drawing(steps, height, paths.toReversed()), patterns(steps, looksOf(steps, states))],
+    marks: marksOf(examination, read.column.name),
     series: [...values, ...Object.values(states)],
     legend: markup`<ul class="legend">${keys}</ul>`,
   };
 }
 
 /** Undefined when no column is categorical. */
-export function valueMix(examination: Examination, steps: readonly Step[]): Html | undefined {
+export function valueMix(examination: Examination, timeline: Timeline<ReadStep>): Html | undefined {
   const { grid, columns } = examination.evidence;
   const tracks = columns
     .filter(({ valueCounts }) => valueCounts)
-    .map((read) => trackOf(examination, steps, read));
+    .map((read) => trackOf(examination, timeline.steps, read));
   if (tracks.length === 0) return undefined;
   const legend = markup`<p>Values stack upwards in the order of their legend. The blank above them is null.</p>`;
   return chart({
     id: `${grid.name}-mix`,
     kind: 'mix',
     label: `Share of each value in ${grid.name} over time`,
-    steps,
+    timeline,
     tracks,
     legend,
   });

@@ -1,18 +1,14 @@
 // The report in a real browser, with no network.
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { readLog } from '../../src/drift/log.js';
-import { reportPage } from '../../src/report/page.js';
 import { eventsContract, eventsSql, withDatabase } from '../drift/support.js';
 import { duckdb } from '../support/engines.js';
-import { folder } from '../support/folder.js';
+import { handlingTests } from './handling.js';
+import { findProgram, pageOf, press, withBrowser } from './support.js';
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((dir) => ['chromium', 'chromium-browser'].map((name) => join(dir, name)))
-  .find(existsSync);
+const executablePath = findProgram('chromium', 'chromium-browser');
 
 const hostile = '</script><img src=x onerror=alert(1)>';
 const contract = `${eventsContract(`eras:\n  - id: 1\n  - {id: 2, starts: 2020-01-21, note: '${hostile}'}`).replace('note: {type', 'note: {since: 2, type')}
@@ -28,39 +24,32 @@ describe.skipIf(!executablePath)('the report', () => {
     join(import.meta.dirname, '../format-1/fixtures/0.1.0/given/team-violations.yml'),
     'log.yml',
   ).entries;
-  const complaints = [];
-  let browser, page;
+  const openHtml = withBrowser(() => chromium.launch({ executablePath }));
+  const open = (drift) => openHtml(pageOf(drift, log), { offline: true });
+  let page;
+  beforeAll(async () => void (page = await open(await examine(contract, damage))));
 
-  async function open(drift) {
-    const tables = [{ ...drift, relations: ['raw.events'], stale: [] }];
-    const { dir } = folder({
-      'report.html': reportPage({
-        project: 'shop',
-        target: 'dev',
-        now: new Date('2026-03-01T12:00:00Z'),
-        tables,
-        log,
-      }),
+  describe('of ten eras', () => {
+    const { html, unreadable } = handlingTests(openHtml);
+
+    test('prints every era, edit and column, whatever was zoomed or hidden, in parts that fit a page', async () => {
+      const tab = await openHtml(html(), { viewport: { width: 718, height: 1040 } });
+      for (const control of ['[value="16"]', '[type=checkbox]']) await tab.check(`.heat ${control}`);
+      await tab.emulateMedia({ media: 'print' });
+      expect(await tab.evaluate(() => document.documentElement.scrollWidth)).toBe(718);
+      expect(await unreadable(tab, '.grid tbody tr > *')).toEqual([]);
+      expect(await tab.locator('.heat .row:visible').count()).toBe(39);
+      expect(await tab.innerText('.findings')).toContain('column: c35');
+      const parts = await tab.$$eval('.heat .part', (all) =>
+        all.map((it) => [
+          getComputedStyle(it).breakInside,
+          it.offsetHeight < 900,
+          it.querySelector('.head').innerText.includes('era 10'),
+        ]),
+      );
+      expect(parts).toEqual(Array(2).fill(['avoid', true, true]));
     });
-    const tab = await browser.newPage({ offline: true, viewport: { width: 1200, height: 800 } });
-    tab.on('pageerror', (error) => complaints.push(error));
-    tab.on('console', (message) => complaints.push(message.text()));
-    tab.on('request', (request) => request.isNavigationRequest() || complaints.push(request.url()));
-    await tab.goto(pathToFileURL(join(dir, 'report.html')).href);
-    return tab;
-  }
-
-  async function press(tab, ...keys) {
-    for (const key of keys) await tab.keyboard.press(key);
-    return tab.textContent('.heat figcaption');
-  }
-
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
-    page = await open(await examine(contract, damage));
   });
-  afterEach(() => expect(complaints).toEqual([]));
-  afterAll(() => browser.close());
 
   test('an implied value is neither missing nor unrecorded', async () => {
     const implied = contract.replace('since: 2,', 'since: 2, implied: {value: none, reason: No notes yet.},');
@@ -101,7 +90,7 @@ describe.skipIf(!executablePath)('the report', () => {
     expect(await press(page, 'PageDown')).toBe('note, 2020-01-01, era 1, 120 rows: not recorded 120 (100%)');
     expect(await press(page, 'Shift+ArrowRight')).toBe('note, 2020-01-21, era 2, 120 rows: missing 12 (10%)');
     expect(await press(page, 'Shift+ArrowRight')).toBe(
-      'note, 2020-02-05, era 2, 120 rows: missing 120 (100%)',
+      'note, 2020-02-05, era 2, 120 rows: missing 120 (100%) | note is null in every row.',
     );
     expect(await press(page, 'ArrowUp', 'End')).toBe('quantity, 2020-02-29, era 2, 120 rows: no nulls');
   });
@@ -144,7 +133,7 @@ describe.skipIf(!executablePath)('the report', () => {
     await tab.getByLabel('16×').check();
     await tab.focus('.chart');
     expect(await press(tab, 'ArrowDown', 'Shift+ArrowRight')).toBe(
-      'c150, 2017-09-27, era 1, 5 rows: missing 5 (100%)',
+      'c150, 2017-09-27, era 1, 5 rows: missing 5 (100%) | c150 is null in every row.',
     );
     expect((await tab.locator('.cursor').boundingBox()).x).toBeLessThan(1200);
   });

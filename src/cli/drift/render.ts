@@ -11,6 +11,7 @@ import {
   modelName,
   refreshCommand,
   refreshText,
+  verdictText,
   withContact,
 } from '../../drift/summary.js';
 import { extentText } from '../../drift/wording.js';
@@ -96,12 +97,9 @@ function tableText(examination: Examination, isUpdate: boolean): string {
     notes,
     relations,
   } = examination;
-  const known =
-    grid.acknowledge.length > 0 ? `, apart from ${counted(grid.acknowledge.length, 'acknowledgement')}` : '';
-  const verdict = findings.length > 0 ? counted(findings.length, 'finding') : 'no drift';
   const blocks = [
     [
-      `${grid.name}: ${verdict}${known}.`,
+      `${grid.name}: ${verdictText(findings.length, grid.acknowledge.length)}.`,
       hang('Read ', `${listed(relations)}: ${coverageText(evidence.history)}.`),
     ],
     ...findings.map((finding) => [findingText(grid, finding)]),

@@ -5,6 +5,7 @@ import { InputError } from '../../base/problem.js';
 import { counted } from '../../base/words.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import type { Project } from '../../dbt/project.js';
+import { verdictText } from '../../drift/summary.js';
 import { Gaps } from '../../gaps/gaps.js';
 import { reachIn } from '../../gaps/reach.js';
 import { reportPage } from '../../report/page.js';
@@ -71,8 +72,7 @@ export async function runReport(name: string | undefined, flags: ReportFlags): P
     return { path, tables, problems };
   });
   const findings = tables.flatMap((table) => table.findings).length;
-  print(
-    `Wrote ${path}: ${counted(tables.length, 'table')}, ${findings > 0 ? counted(findings, 'finding') : 'no drift'}.`,
-  );
+  const acknowledged = tables.flatMap((table) => table.contract.grid.acknowledge).length;
+  print(`Wrote ${path}: ${counted(tables.length, 'table')}, ${verdictText(findings, acknowledged)}.`);
   if (problems.length > 0) throw new InputError(problems);
 }
