@@ -48,6 +48,8 @@ export interface ManifestNode {
   readonly isEnforced?: boolean;
   /** The columns that a snapshot watches: `updated_at` and `check_cols`. */
   readonly watched?: readonly string[];
+  /** The names that a snapshot gives to `dbt_valid_to` and its kin, where they are its own. */
+  readonly metaColumns?: readonly string[];
   /** For a test: whether a failure is only a warning. */
   readonly onlyWarns?: boolean;
   readonly language: string;
@@ -123,6 +125,7 @@ const nodeFields = z.object({
       contract: loose(z.object({ enforced: z.boolean() })),
       updated_at: loose(z.string()),
       check_cols: loose(z.union([z.string(), z.array(z.string())])),
+      snapshot_meta_column_names: loose(z.record(z.string(), text)),
       severity: loose(z.string()),
     })
     .nullish(),
@@ -166,6 +169,7 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
   onSchemaChange: node.config?.on_schema_change,
   isEnforced: node.config?.contract?.enforced,
   watched: [node.config?.updated_at ?? [], node.config?.check_cols ?? []].flat(),
+  metaColumns: Object.values(node.config?.snapshot_meta_column_names ?? {}).flatMap((name) => name ?? []),
   onlyWarns: node.config?.severity?.toLowerCase() === 'warn',
   language: node.language ?? 'sql',
   dependsOn: [...new Set(node.depends_on?.nodes)],

@@ -26,8 +26,9 @@ import {
   isEraWide,
 } from './violations/incident.js';
 import { explainNulls, vanishedNulls } from './violations/nulls.js';
+import { explainStrays } from './violations/strays.js';
 import { unknownEras } from './violations/unknown-eras.js';
-import { explainStrays, explainUnparseable, explainValues } from './violations/values.js';
+import { explainUnparseable, explainValues } from './violations/values.js';
 
 export interface Diagnosis {
   readonly findings: readonly DriftFinding[];

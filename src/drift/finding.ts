@@ -19,6 +19,10 @@ export type FindingKind =
   | 'empty_era'
   | 'new_column'
   | 'renamed_column'
+  | 'possible_rename'
+  | 'possible_recode'
+  | 'variant_column'
+  | 'resync'
   | 'column_began'
   | 'column_ended'
   | 'column_resumed'
@@ -97,7 +101,7 @@ export interface DriftFinding {
 
 /** Worth knowing, and no reason to fail. */
 export interface Note {
-  readonly kind: 'unread_columns' | 'step_between_eras' | 'undated_eras';
+  readonly kind: 'unread_columns' | 'step_between_eras' | 'possible_unit_change' | 'undated_eras';
   readonly message: string;
   /** The lines that `--update` changes for it. */
   readonly diff?: readonly string[];

@@ -1,7 +1,7 @@
 import type { Acknowledgement } from '../contract/grid/grid.js';
 
 /** What the draft acts on, and why. */
-type Decision = 'retyped_key' | 'rename' | 'dual_write' | 'number_as_text';
+type Decision = 'variant' | 'retyped_key' | 'rename' | 'dual_write' | 'number_as_text';
 
 /** What the draft leaves to a person. */
 type Question =
@@ -9,6 +9,8 @@ type Question =
   | 'possible_recode'
   | 'possible_number'
   | 'default_in_history'
+  | 'resync'
+  | 'filled_later'
   | 'unit_change'
   | 'gap'
   | 'value_change'
@@ -22,7 +24,7 @@ export interface Observation {
 }
 
 export const isDecision = ({ kind }: Observation): boolean =>
-  ['retyped_key', 'rename', 'dual_write', 'number_as_text'].includes(kind);
+  ['variant', 'retyped_key', 'rename', 'dual_write', 'number_as_text'].includes(kind);
 
 /** Damage that is already there. The draft acknowledges it, so that its tests speak only of what is new. */
 export type Damage = Omit<Acknowledgement, 'column'>;

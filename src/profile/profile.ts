@@ -40,7 +40,15 @@ export interface Tally extends Count {
   readonly braced?: number;
 }
 
+/** The slices in which a column's nulls and values say nothing about eras. */
+export interface Muted {
+  /** `pending`: it is filled later in a row's life, and the newest rows are still waiting. `repeated`: see `repeatedKey`. */
+  readonly reason: 'bookkeeping' | 'pending' | 'resynced' | 'repeated';
+  readonly slices: ReadonlySet<number>;
+}
+
 export interface ColumnProfile extends Subject {
+  readonly muted?: Muted;
   /** One for each of the profile's slices. */
   readonly tallies: readonly Tally[];
 }

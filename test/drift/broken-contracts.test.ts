@@ -49,6 +49,27 @@ onEachEngine('among broken contracts', (engine) => {
     expect(page).toContain('<section id="sound">');
   });
 
+  test.each([
+    [['drift', 'sound'], 1],
+    [['report', 'sound'], 0],
+    [['explain', 'sound'], 0],
+    [['compat', 'sound'], 0],
+    [['impact', 'raw.t.day', '--remove'], 1],
+    [['diff', 'raw.t', 'raw.t', '--partition', 'day'], 0],
+  ])('%j is not stopped', async (command, exit) => {
+    const { code, stderr } = await project.erawise(...command);
+    expect([code, stderr]).toEqual([exit, expect.not.stringContaining('merge-conflict')]);
+  });
+
+  test.each(['explain', 'compat'])('%s answers for the others, and exits 2', async (command) => {
+    const { code, stdout, stderr } = await project.erawise(command);
+    expect([code, stdout, stderr]).toEqual([
+      2,
+      expect.stringContaining('sound'),
+      expect.stringContaining('merge-conflict'),
+    ]);
+  });
+
   test('a name that may be of the unreadable contract is not called unknown', async () => {
     const { code, stdout, stderr } = await project.erawise('drift', 'a');
     expect([code, stdout, stderr.match(/\[[\w-]+\]/g)]).toEqual([2, '', ['[merge-conflict]']]);

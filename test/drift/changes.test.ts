@@ -81,6 +81,44 @@ onEachEngine('drift', (engine) => {
       expect(findings[1].cause).toContain('If price_tax replaced it');
     });
 
+    test('alike successors are a question, with the edit for each answer', async () => {
+      const change =
+        add('buyer text') + add('payer text') + set('buyer = user_name, payer = user_name, user_name = null');
+      const expected = ['new_era', 'possible_rename user_name', 'new_column buyer', 'new_column payer'];
+      const drift = await accepted(
+        byStarts,
+        change,
+        expected.map((it) => `${it} 2020-02-10`),
+      );
+      for (const name of ['buyer', 'payer'])
+        expect(drift.findings[1].repair).toContain(`for ${name}, eras: {2..: {column: ${name}}}`);
+      expect(cells(drift, 'user_name')).toMatchObject([{ column: 'user_name' }, false]);
+    });
+
+    test('recoded values are a question, whose map is not applied', async () => {
+      const drift = await accepted(byStarts, set("channel = 'store'", `${late} and channel = 'shop'`), [
+        'possible_recode channel 2020-02-10',
+      ]);
+      expect(drift.findings[0].repair).toContain('map: {store: shop}');
+      expect(cells(drift, 'channel')).toMatchObject([
+        { map: undefined, values: ['web', 'app', 'shop', 'store'] },
+      ]);
+    });
+
+    test('so are those of a renamed column', async () => {
+      const change =
+        set("channel = 'web'", "channel = 'shop'") +
+        add('via text') +
+        set("via = case channel when 'web' then 'browser' else 'phone' end, channel = null");
+      const expected = ['new_era', 'possible_recode channel', 'new_column via'];
+      const { findings } = await accepted(
+        byStarts,
+        change,
+        expected.map((it) => `${it} 2020-02-10`),
+      );
+      expect(findings[1].repair).toContain('{column: via, map: {browser: web, phone: app}}');
+    });
+
     test('a change of unit gets a scale, with no check to fail', async () => {
       const drift = await accepted(byStarts, set('price = price * 100'), [
         'new_era 2020-02-10',

@@ -14,6 +14,15 @@ export const fewerOrders = `${orders.sql};
     and partition_key not between '2026-05-01' and '2026-05-05' and partition_key not between '2026-09-07' and '2026-09-13'
     and partition_key not in ('2025-11-15', '2026-08-01', '2026-12-21');`;
 
+export async function driftOn({ dialect }, database, text, { range = {}, verify = false } = {}) {
+  const reader = readerOn(dialect, database);
+  const resolve = async (names) =>
+    names.map(({ source, table }) => tableNamed(dialect, { schema: source, name: table }));
+  const grid = readContract('eras/t.yml', text);
+  const tables = await describeTables(reader, resolve, [grid]);
+  return investigate(reader, { grid, text }, { tables, range, verify });
+}
+
 export function withDatabase(engine, sql) {
   const { dialect } = engine;
   let database;
@@ -22,17 +31,12 @@ export function withDatabase(engine, sql) {
     await database.query(`create schema if not exists raw; ${sql}`);
   });
   afterAll(() => database.close());
-  const reader = readerOn(dialect, { query: (text) => database.query(text) });
-  const resolve = async (names) =>
-    names.map(({ source, table }) => tableNamed(dialect, { schema: source, name: table }));
 
   /** What drift says about a contract after `change`. With `verify`, `remaining` is what the edited contract finds. */
   return async (text, change = 'select 1', { range = {}, verify = true } = {}) => {
     await database.query(`begin; ${dialect.profiling.transactionSettings.join(';')}; ${change}`);
     try {
-      const grid = readContract('eras/t.yml', text);
-      const tables = await describeTables(reader, resolve, [grid]);
-      return await investigate(reader, { grid, text }, { tables, range, verify });
+      return await driftOn(engine, database, text, { range, verify });
     } finally {
       await database.query('rollback');
     }

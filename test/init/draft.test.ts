@@ -265,9 +265,9 @@ onEachEngine('init', (engine) => {
       const station = (era, least) => when(era, `${least} + ${dice(1)} % 120`);
       const { contract, columns } = await draftOf({
         ...{ start_station: station('d < 60', 100), end_station: station('d < 60', 115) },
-        ...{ origin: station('d >= 60', 55), goal: station('d >= 60', 97) },
+        ...{ from_id: station('d >= 60', 55), to_id: station('d >= 60', 97) },
       });
-      expect(Object.keys(contract.columns)).toEqual(['start_station', 'end_station', 'origin', 'goal']);
+      expect(Object.keys(contract.columns)).toEqual(['start_station', 'end_station', 'from_id', 'to_id']);
       expect(columns[3].observations).toMatchObject([{ kind: 'possible_rename' }]);
       for (const name of ['start_station', 'end_station'])
         expect(columns[3].observations[0].message).toContain(`for ${name}, eras: {1: {column: ${name}}}`);

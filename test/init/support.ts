@@ -48,7 +48,7 @@ export async function initOn(engine, database, options = {}) {
   const { relation = 'raw.t', partition = 'day', version, metadata, range = {} } = options;
   const { dialect } = engine;
   const reader = readerOf(engine, database);
-  const table = parseTableName(dialect, relation);
+  const table = { ...parseTableName(dialect, relation), node: options.node };
   const columns = await columnsOf(engine, database, relation);
   const versionColumns = metadata ? await columnsOf(engine, database, metadata) : columns;
   const named = (name) => requireColumn(table, versionColumns, name);

@@ -5,7 +5,7 @@ import type { Grid } from '../../contract/grid/grid.js';
 import { rowTables } from '../../contract/grid/homes.js';
 import { modelNames } from '../../contract/grid/names.js';
 import { type Catalog, readCatalog, readStatistics } from '../../dbt/catalog.js';
-import { readContracts } from '../../dbt/contracts.js';
+import { problemsOf, readContracts } from '../../dbt/contracts.js';
 import { findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
 import type { Project } from '../../dbt/project.js';
 import { settingsFile, settingsFileIn } from '../../dbt/settings.js';
@@ -89,8 +89,8 @@ export async function scopeOf(
   const { project, warehouse, progress } = session;
   const { manifest } = parsed;
   checkSettings(project, manifest);
-  const { contracts, problems: broken } = readContracts(project);
-  const grids = contracts.map(({ grid }) => grid);
+  const read = readContracts(project);
+  const [grids, broken] = [read.contracts.map(({ grid }) => grid), problemsOf(read.broken)];
   const files = { dir: project.dir, projectName: manifest.projectName };
   const lineageOf = ({ compiled }: ParsedProject, catalog: Catalog) =>
     new Lineage({ manifest, catalog, grids, files, compiled, adapter: project.settings.dialect });

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { homesOf, isParsed, relationsRead, rowTables } from '../../contract/grid/homes.js';
 import { type RelationName, relationText } from '../../contract/values/relation-name.js';
-import { loadContracts } from '../../dbt/contracts.js';
+import { brokenAbove, readContracts, refuseBroken } from '../../dbt/contracts.js';
 import { descendants, findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
 import { type Dialect } from '../../dialects/dialect.js';
 import { isPlainIdentifier, storedName } from '../../dialects/identifier.js';
@@ -38,11 +38,13 @@ export async function contractsAbove(
   partitioned: PartitionedTable,
   requested: RequestedRange,
 ): Promise<Upstream[]> {
-  const grids = loadContracts(session.project);
-  if (grids.length === 0) return [];
+  const { contracts, broken } = readContracts(session.project);
+  const grids = contracts.map(({ grid }) => grid);
+  if (grids.length + broken.length === 0) return [];
   const manifest = await session.manifest();
   const node = nodeOf(session.warehouse.dialect, manifest, relation);
   if (!node) return [];
+  refuseBroken(brokenAbove(broken, manifest, node));
   const found: Upstream[] = [];
   for (const grid of grids.filter((other) => isBuiltFrom(manifest, node, other))) {
     const { column } = partitioned.partition;

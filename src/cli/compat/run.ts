@@ -3,7 +3,7 @@ import { type ContractsAtRef, contractsAtRef } from '../../compat/at-ref.js';
 import { judge, type JudgeOptions } from '../../compat/judge.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { contractWarnings } from '../../contract/grid/warnings.js';
-import { selectContracts } from '../../dbt/contracts.js';
+import { brokenNamed, type BrokenContract, refuseBroken, selectContracts } from '../../dbt/contracts.js';
 import { openWorkspace } from '../../dbt/project.js';
 import { exitWithFindings, print, printJson, warn } from '../output.js';
 import type { CompatFlags } from './command.js';
@@ -16,12 +16,12 @@ export function runCompat(
   { projectDir, mode, against, format }: CompatFlags,
 ): void {
   const workspace = openWorkspace(projectDir);
-  const grids = selectContracts(workspace, name);
+  const { grids, broken } = selectContracts(workspace, name);
   const past = against === undefined ? undefined : { ref: against, ...contractsAtRef(workspace, against) };
   const judgements = grids.map((grid) => judge(grid, { mode, earlier: past && earlierGrid(grid, past) }));
   const warnings = [
     ...(past ? grids.flatMap((grid) => withoutPast(grid, past)) : []),
-    ...(past && name === undefined ? deletedContracts(grids, past) : []),
+    ...(past && name === undefined ? deletedContracts(grids, broken, past) : []),
     ...judgements.flatMap(({ unjudged }) => unjudged),
     ...grids.flatMap((grid) => contractWarnings(grid, new Date())),
   ];
@@ -29,6 +29,7 @@ export function runCompat(
   if (format === 'json') printJson(renderJson(judgements, warnings));
   else if (format === 'markdown') print(renderMarkdown(judgements, warnings, against));
   else print(renderText(judgements, against));
+  refuseBroken(broken);
   if (judgements.some(({ fails }) => fails)) exitWithFindings();
 }
 
@@ -50,9 +51,9 @@ function withoutPast(grid: Grid, { ref, grids, invalid }: Past): Problem[] {
   return [{ code: 'new-contract', at: grid.at, message: `${grid.name} ${state}`, help }];
 }
 
-const deletedContracts = (grids: readonly Grid[], past: Past): Problem[] =>
+const deletedContracts = (grids: readonly Grid[], broken: readonly BrokenContract[], past: Past): Problem[] =>
   past.grids
-    .filter((grid) => !sameContract(grid, grids))
+    .filter((grid) => !sameContract(grid, grids) && brokenNamed(broken, grid.name).length === 0)
     .map(({ name, consumers }) => ({
       code: 'deleted-contract',
       message: `The contract ${name} has been deleted since ${past.ref}, so nothing judges that table now.`,

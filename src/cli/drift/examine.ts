@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { InputError, type Problem } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { relationsRead } from '../../contract/grid/homes.js';
-import { readContracts, selectContracts } from '../../dbt/contracts.js';
+import { problemsOf, readContracts, selectContracts } from '../../dbt/contracts.js';
 import { type Project, shownPath } from '../../dbt/project.js';
 import { masked, secretVariables } from '../../dbt/secrets.js';
 import { staleModels } from '../../drift/downstream.js';
@@ -43,11 +43,11 @@ export async function examine(
   { first, last, update }: RangeFlags & { readonly update?: boolean },
 ): Promise<Examined> {
   const { project, warehouse, progress } = session;
-  const { contracts, problems } = readContracts(project);
+  const read = readContracts(project);
+  const { contracts } = read;
   const all = contracts.map(({ grid }) => grid);
-  if (problems.length > 0 && !all.some((grid) => grid.name === (name ?? grid.name)))
-    throw new InputError(problems);
-  const grids = selectContracts(project, name, all);
+  const { grids, broken } = selectContracts(project, name, read);
+  const problems = problemsOf(broken);
   progress('Listing columns');
   const describe = (some: readonly Grid[]) => describeTables(warehouse, session.resolve, some);
   // One batch, unless it fails: then each contract finds out whether it was the cause.

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/problem.js';
 import { relationSuggestion } from '../../base/words.js';
+import { brokenAbove, refuseBroken } from '../../dbt/contracts.js';
 import type { ManifestNode } from '../../dbt/manifest.js';
 import { isProject, openProject, openWorkspace } from '../../dbt/project.js';
 import { originOf } from '../../gaps/gap.js';
@@ -19,13 +20,15 @@ export async function explainModels(name: string | undefined, flags: ExplainFlag
   const hasManifest = () =>
     isProject(openWorkspace(flags.projectDir)) && existsSync(openProject(flags.projectDir).manifestPath);
   if (!flags.models && flags.manifest === undefined && !hasManifest()) return false;
-  const { lineage, grids, workspace, project } = openLineage(flags);
+  const { lineage, grids, broken, workspace, project } = openLineage(flags);
   const nodes = name === undefined ? written(lineage) : [named(lineage, name)];
+  if (name !== undefined) refuseBroken(nodes.flatMap((node) => brokenAbove(broken, lineage.manifest, node)));
   if (project) warn(staleness(lineage, grids, project, () => name === undefined));
   if (name !== undefined) await lineage.load(nodes);
   const models = await reachIn(lineage, new Gaps(lineage, workspace.settings.labels), nodes);
   if (flags.format === 'json') printJson({ models: models.map(modelJson) });
   else print(name === undefined ? renderModels(models, grids) : models.map(renderModel).join('\n'));
+  if (name === undefined) refuseBroken(broken);
   return true;
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/problem.js';
 import { contractWarnings } from '../../contract/grid/warnings.js';
-import { loadContracts, selectContracts } from '../../dbt/contracts.js';
+import { brokenNamed, readContracts, refuseBroken, selectContracts } from '../../dbt/contracts.js';
 import { openWorkspace } from '../../dbt/project.js';
 import { print, printJson, warn } from '../output.js';
 import type { ExplainFlags } from './command.js';
@@ -18,12 +18,17 @@ export async function runExplain(name: string | undefined, flags: ExplainFlags):
     });
   }
   const workspace = openWorkspace(flags.projectDir);
+  const read = readContracts(workspace);
   const isContract =
-    name === undefined || changelog === true || loadContracts(workspace).some((grid) => grid.name === name);
+    name === undefined ||
+    changelog === true ||
+    read.contracts.some(({ grid }) => grid.name === name) ||
+    brokenNamed(read.broken, name).length > 0;
   if ((models ?? !isContract) && (await (await import('./models.js')).explainModels(name, flags))) return;
-  const grids = selectContracts(workspace, name);
+  const { grids, broken } = selectContracts(workspace, name, read);
   warn(grids.flatMap((grid) => contractWarnings(grid, new Date())));
   if (format === 'json')
     printJson({ tables: grids.map((grid) => (changelog ? changelogJson : gridJson)(grid)) });
   else print(grids.map(changelog ? renderChangelog : renderGrid).join('\n\n\n'));
+  refuseBroken(broken);
 }

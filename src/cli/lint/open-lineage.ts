@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { InputError } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { type Catalog, readCatalog } from '../../dbt/catalog.js';
-import { loadContracts } from '../../dbt/contracts.js';
+import { type BrokenContract, readContracts } from '../../dbt/contracts.js';
 import { readManifest } from '../../dbt/manifest.js';
 import {
   isProject,
@@ -19,6 +19,8 @@ import { warn } from '../output.js';
 export interface OpenedLineage {
   readonly lineage: Lineage;
   readonly grids: readonly Grid[];
+  /** Left out of the lineage. A command refuses those that its answer would rest on. */
+  readonly broken: readonly BrokenContract[];
   readonly workspace: Workspace;
   /** Absent when a manifest is read away from the project that wrote it. */
   readonly project?: Project;
@@ -30,7 +32,8 @@ export function openLineage(
   contracts?: readonly Grid[],
 ): OpenedLineage {
   const { workspace, path } = locate(flags);
-  const grids = contracts ?? loadContracts(workspace);
+  const read = contracts ? undefined : readContracts(workspace);
+  const grids = contracts ?? read?.contracts.map(({ grid }) => grid) ?? [];
   const manifest = readManifest(path, shownPath(workspace, path));
   const here = isProject(workspace) ? openProject(workspace.dir) : undefined;
   // Another project's files may have the same paths, and are not these models.
@@ -38,7 +41,7 @@ export function openLineage(
   const files = { dir: project?.dir, projectName: manifest.projectName };
   const adapter = workspace.settings.dialect ?? manifest.adapter ?? workspace.settings.adapter;
   const lineage = new Lineage({ manifest, catalog: optionalCatalog(path), grids, files, adapter });
-  return { lineage, grids, workspace, project };
+  return { lineage, grids, broken: read?.broken ?? [], workspace, project };
 }
 
 function locate({ projectDir, manifest }: ProjectFlags & { readonly manifest?: string }) {

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { packageFile, readText, writeText } from '../../base/files.js';
 import { InputError, type Location, type Problem } from '../../base/problem.js';
 import { counted, suggestion } from '../../base/words.js';
+import { refuseBroken } from '../../dbt/contracts.js';
 import { shownPath, type Workspace } from '../../dbt/project.js';
 import { settingsFile, settingsFileIn } from '../../dbt/settings.js';
 import {
@@ -28,7 +29,9 @@ export async function runLint(paths: readonly string[], flags: LintFlags, versio
     print(readText(packageFile(`docs/rules/${flags.explain}.md`)));
     return;
   }
-  const { lineage, grids, workspace, project } = openLineage(flags);
+  const { lineage, grids, broken, workspace, project } = openLineage(flags);
+  // What a broken contract would have found must not drop out of the baseline.
+  if (flags.writeBaseline) refuseBroken(broken);
   checkRuleSettings(workspace);
   const baselinePath = flags.baseline
     ? resolve(flags.baseline)
@@ -56,6 +59,7 @@ export async function runLint(paths: readonly string[], flags: LintFlags, versio
     { ...result, findings: fresh, baselined, fixed, inPackages },
     { ...flags, version, dir: workspace.dir },
   );
+  refuseBroken(broken);
   if (fresh.some(({ severity }) => severity === 'error' || (flags.strict && severity === 'warning'))) {
     exitWithFindings();
   }

@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.js';
 import { someOf } from '../../base/display.js';
 import { listed } from '../../base/words.js';
-import type { Cell, Column, Grid } from '../../contract/grid/grid.js';
+import type { Cell, Grid } from '../../contract/grid/grid.js';
 import { type Home, homesOf, versionColumns } from '../../contract/grid/homes.js';
 import { type ColumnType, isInteger, sameType, typeText } from '../../contract/values/column-type.js';
 import { holds } from '../../contract/values/type-order.js';
@@ -23,14 +23,7 @@ import {
   unreadColumns,
 } from '../evidence/tables.js';
 import { type DriftFinding, nowhere } from '../finding.js';
-
-interface DeclaredColumn {
-  readonly grid: Grid;
-  readonly dialect: Dialect;
-  readonly table: DescribedTable;
-  readonly column: Column;
-  readonly cells: readonly Cell[];
-}
+import { type DeclaredColumn, unreadVariants } from './variants.js';
 
 const idsOf = (cells: readonly Cell[]): string[] => cells.map(({ era }) => era.id);
 
@@ -129,7 +122,7 @@ export function catalogFindings(dialect: Dialect, grid: Grid, tables: Tables): D
     return unlike.flatMap((table) =>
       grid.columns.flatMap((column) => {
         const declared = { grid, dialect, column, table, cells: cellsIn(home, column) };
-        const findings = [...missingColumns(declared), ...typeChanges(declared)];
+        const findings = [...missingColumns(declared), ...typeChanges(declared), ...unreadVariants(declared)];
         // An edit to the era would misread its other tables.
         const repair = `Give ${table.name} an era of its own, or make it like the era's other tables.`;
         return unlike.length > 1 ? findings.map((it) => ({ ...it, edit: undefined, repair })) : findings;
@@ -140,7 +133,9 @@ export function catalogFindings(dialect: Dialect, grid: Grid, tables: Tables): D
 
 /** The grid without the columns that cannot be read, so that the rest can be. */
 export function readablePart(grid: Grid, findings: readonly DriftFinding[]): Grid {
-  const broken = new Set(findings.map(({ column }) => column));
+  const broken = new Set(
+    findings.filter(({ kind }) => kind !== 'variant_column').map(({ column }) => column),
+  );
   const unique = grid.guarantees.unique && !grid.key.some((name) => broken.has(name));
   const columns = grid.columns.filter(({ name }) => !broken.has(name));
   const ignore = [

@@ -1,13 +1,16 @@
 // What no check can know: where columns start, stop or change their unit.
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Era } from '../../contract/grid/grid.js';
-import { isCode } from '../../profile/columns/names.js';
 import { isTellingAbsence, pick, pooled, within } from '../../profile/statistics.js';
-import { type EmptyRun, findEmptyRuns } from '../../profile/steps/boundaries.js';
+import { findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
+import { couldRest } from '../../profile/steps/bursts.js';
 import { findConstantHistory } from '../../profile/steps/constant-history.js';
-import { findMagnitudeSteps, unitFactor } from '../../profile/steps/magnitude-steps.js';
+import { unitFactor } from '../../profile/steps/magnitude-steps.js';
+import { audible } from '../../profile/steps/muted.js';
+import { findUnitChanges } from '../../profile/steps/unit-changes.js';
+import { wereSyncedSince } from '../../profile/syncs.js';
 import type { Evidence, RawColumn, RawField, ReadColumn } from '../evidence/evidence.js';
-import { unreadColumns } from '../evidence/tables.js';
+import { plainSource, unreadColumns } from '../evidence/tables.js';
 
 /** The first values of a column that the contract does not read, or of a field that it does not name. */
 export interface Arrival {
@@ -18,6 +21,8 @@ export interface Arrival {
   readonly isSharp: boolean;
   /** What every earlier row holds, where the column was added with a default. */
   readonly backfilled?: string;
+  /** Earlier rows have values too, which a loader brought when it synced them again. */
+  readonly isResynced: boolean;
 }
 
 /** Slices of one era in which a column that the era records has no value at all. */
@@ -39,23 +44,24 @@ export interface Changes {
   readonly arrivals: readonly Arrival[];
   readonly silences: readonly Silence[];
   readonly steps: readonly UnitStep[];
+  /** Steps that were there when the contract was reviewed, and break nothing that it says. They are only questions. */
+  readonly knownSteps: readonly UnitStep[];
 }
 
-export const isSharp = ({ fullBefore, fullAfter }: EmptyRun): boolean => fullBefore || fullAfter;
-
-function arrivalOf({ history }: Evidence, raw: RawColumn): Arrival | undefined {
-  const [emptyRun] = findEmptyRuns(raw.tallies).emptyRuns;
+function arrivalOf({ history, syncs }: Evidence, raw: RawColumn): Arrival | undefined {
+  if (raw.muted?.reason === 'bookkeeping') return undefined;
+  const [emptyRun] = findEmptyRuns(audible(raw.tallies, raw.muted)).emptyRuns;
   const constant = findConstantHistory(raw.tallies);
   const isLate = emptyRun?.start === 0;
   const slice = isLate ? emptyRun.end : (constant?.index ?? -1);
   const era = history.slices[slice]?.era;
+  const earlier = [...raw.tallies.keys()].filter((at) => at < slice && raw.tallies[at]?.hits);
+  const isResynced = syncs !== undefined && wereSyncedSince(syncs, earlier, slice, 'first');
   return (
     era && {
-      raw,
-      slice,
-      era,
-      isSharp: !isLate || emptyRun.fullAfter,
-      backfilled: isLate ? undefined : constant?.value,
+      ...{ raw, slice, era, isResynced },
+      isSharp: !isResynced && (!isLate || emptyRun.fullAfter),
+      backfilled: isLate || isResynced ? undefined : constant?.value,
     }
   );
 }
@@ -71,12 +77,14 @@ function fieldArrivalOf(evidence: Evidence, field: RawField): Arrival | undefine
 const reachOf = (slices: readonly number[], era: readonly number[]): Silence['reach'] =>
   slices.at(-1) !== era.at(-1) ? 'part' : slices[0] === era[0] ? 'all' : 'end';
 
-function silencesOf({ history }: Evidence, read: ReadColumn): Silence[] {
+function silencesOf({ history, raws }: Evidence, read: ReadColumn): Silence[] {
   const cells = recordedCells(read.column);
-  const count = (slices: readonly number[]) => pooled(pick(read.present, slices));
   const recorded = cells.flatMap(({ era }) => history.inEra(era.id));
-  const everywhere = count(recorded);
-  // A short era holds too few weekends to show the habit by itself.
+  const filled = cells
+    .map(({ era }) => pick(read.present, history.inEra(era.id)))
+    .filter((it) => pooled(it).hits > 0);
+  const everywhere = pooled(pick(read.present, recorded));
+  // A short era holds too few weekends, or bursts, to show the habit by itself.
   const resting = new Set(
     findEmptyRuns(pick(read.present, recorded)).habitual.flatMap((run) => within(recorded, run)),
   );
@@ -84,11 +92,12 @@ function silencesOf({ history }: Evidence, read: ReadColumn): Silence[] {
   return cells.flatMap((cell) => {
     if (cell.nullRate?.max === '1' || cell.nullRate?.min === '1') return [];
     const era = history.inEra(cell.era.id);
-    const { rows, hits } = count(era);
+    const counts = pick(audible(read.present, plainSource(raws, cell)?.muted), era);
+    const { rows, hits } = pooled(counts);
     const runs =
-      hits === 0 && isTellingAbsence(rows, everywhere)
+      hits === 0 && isTellingAbsence(rows, everywhere) && !couldRest(filled.flat(), era.length)
         ? [era]
-        : findEmptyRuns(pick(read.present, era))
+        : findEmptyRuns(counts)
             .emptyRuns.filter(isSharp)
             .map((emptyRun) => within(era, emptyRun))
             .filter(isUnusual);
@@ -110,11 +119,10 @@ export function correctionFor(factor: number): number | undefined {
 }
 
 function stepsOf({ history }: Evidence, read: ReadColumn): UnitStep[] {
-  if (isCode(read.column.name)) return [];
   const cells = recordedCells(read.column);
   // By era first, since eras that share partitions would otherwise take turns.
   const order = cells.flatMap(({ era }) => history.inEra(era.id));
-  const steps = findMagnitudeSteps(pick(read.values, order));
+  const steps = findUnitChanges([read.column.name], pick(read.values, order));
   const undoes = (index: number) =>
     Math.abs(Math.log10((steps[index]?.factor ?? NaN) * (steps[index - 1]?.factor ?? NaN))) < 0.2;
   let isAway = false;
@@ -136,9 +144,19 @@ function stepsOf({ history }: Evidence, read: ReadColumn): UnitStep[] {
 }
 
 export function findChanges(evidence: Evidence): Changes {
-  const { grid, history, raws, fields, columns } = evidence;
+  const { grid, history, raws, fields, columns, violations } = evidence;
   // A partition that is still being written may yet get its values.
   const hasSettled = ({ slices }: Silence) => history.isClosed(history.partitionOf(slices[0]));
+  const steps = columns
+    .flatMap((read) => stepsOf(evidence, read))
+    .filter((it) => it.reach === 'all' || hasSettled(it));
+  const breaksBounds = ({ read, slices }: UnitStep) => {
+    const own = violations.filter(
+      ({ check, column }) => ['mean', 'range'].includes(check) && column === read.column.name,
+    );
+    return history.slicesAt(own).some((slice) => slices.includes(slice));
+  };
+  const knownSteps = steps.filter((step) => history.wasReviewed(step.slices[0]) && !breaksBounds(step));
   return {
     arrivals: [
       ...unreadColumns(grid, raws).flatMap((raw) => arrivalOf(evidence, raw) ?? []),
@@ -147,8 +165,7 @@ export function findChanges(evidence: Evidence): Changes {
     silences: columns
       .flatMap((read) => silencesOf(evidence, read))
       .filter((it) => it.reach === 'all' || hasSettled(it)),
-    steps: columns
-      .flatMap((read) => stepsOf(evidence, read))
-      .filter((it) => it.reach === 'all' || hasSettled(it)),
+    steps: steps.filter((step) => !knownSteps.includes(step)),
+    knownSteps,
   };
 }

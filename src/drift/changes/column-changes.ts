@@ -7,13 +7,13 @@ import { pooled } from '../../profile/statistics.js';
 import { asDamage, describes, setRecorded } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { unreadColumns } from '../evidence/tables.js';
-import type { DriftFinding, Note } from '../finding.js';
+import type { DriftFinding } from '../finding.js';
 import { isBlanked, placeholderFlood } from '../violations/nulls.js';
 import { type Changes, isPrelude, type Silence } from './changes.js';
 import { newColumn } from './new-column.js';
-import { findRenames, renameFinding } from './renames.js';
+import { asQuestion, findRenames, renameFinding } from './renames.js';
 import { returnedEra } from './resemblance.js';
-import { sizeText, unitChange } from './unit-change.js';
+import { stepQuestion, unitChange } from './unit-change.js';
 
 /** Whether drift itself proposed an era, so that nobody has yet said what changed in it. */
 export type IsProposed = (era: Era) => boolean;
@@ -100,7 +100,7 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
   const arrivals = changes.arrivals.filter(
     ({ era, slice }) => isProposed(era) || (era === history.currentEra && history.inEra(era.id)[0] !== slice),
   );
-  const renames = findRenames(evidence, changes.silences, changes.arrivals);
+  const { renames, questions } = findRenames(evidence, changes.silences, changes.arrivals);
   const silences = changes.silences.filter(
     ({ read, reach }) => reach === 'part' || !renames.some((it) => it.silence.read === read),
   );
@@ -127,8 +127,10 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     ...groupBy(
       ended.filter((it) => !began.includes(it)),
       ({ read }) => read.column.name,
-    ).map((alike) => columnEnded(evidence, alike, newcomers)),
-    ...silences.filter(({ reach }) => reach !== 'all').map((silence) => outage(evidence, silence)),
+    ).map((alike) => asQuestion(evidence, columnEnded(evidence, alike, newcomers), alike[0], questions)),
+    ...silences
+      .filter(({ reach }) => reach !== 'all')
+      .map((silence) => asQuestion(evidence, outage(evidence, silence), silence, questions)),
     ...changes.steps
       .filter((step) => !declaredSteps.includes(step))
       .map((step) => unitChange(evidence, step)),
@@ -137,10 +139,7 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
   const unread = [...unreadColumns(grid, raws), ...fields.filter(({ read }) => !read)]
     .filter((raw) => !reported.has(raw))
     .map(({ name }) => name);
-  const notes = declaredSteps.map(({ read, cell, correction }): Note => ({
-    kind: 'step_between_eras',
-    message: `${read.column.name} is about ${sizeText(correction)} in era ${cell.era.id} than before. If its unit changed, set "scale".`,
-  }));
+  const notes = [...changes.knownSteps, ...declaredSteps].map((step) => stepQuestion(evidence, step));
   if (unread.length > 0) {
     const message = `The contract does not read ${listed(someOf(unread, 12))}. Add what you need, and list the rest under "ignore".`;
     notes.push({ kind: 'unread_columns', message });

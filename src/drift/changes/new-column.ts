@@ -11,15 +11,15 @@ import type { Arrival } from './changes.js';
 
 export function newColumn(
   { grid, dialect, history }: Evidence,
-  { raw, slice, era, backfilled }: Arrival,
+  { raw, slice, era, backfilled, isResynced }: Arrival,
 ): DriftFinding {
-  const slices = [...raw.tallies.keys()].filter((at) => at >= slice && raw.tallies[at]?.hits);
+  const slices = [...raw.tallies.keys()].filter((at) => (at >= slice || isResynced) && raw.tallies[at]?.hits);
   const field = 'path' in raw ? raw : undefined;
   const { name: physical, quote } = spelled(dialect, field?.column ?? raw.name);
   // A path gives text, of which only the types that every warehouse has can be made.
   const type = field && !isNameable(raw.type) ? undefined : declaredType(dialect, raw);
   const own = field ? plainName(field.name) : quote ? plainName(physical) : physical;
-  const opensEra = history.inEra(era.id)[0] === slice;
+  const opensEra = !isResynced && history.inEra(era.id)[0] === slice;
   const add: EditStep = (contract, { columns }) => {
     const taken = columns.map((column) => column.name);
     const isTaken = taken.some((other) => other.toLowerCase() === (field ? own : physical).toLowerCase());
@@ -40,11 +40,15 @@ export function newColumn(
   const ignore: EditStep = (contract) => {
     contract.append(['ignore'], raw.name);
   };
-  const earlier =
-    backfilled === undefined ? '' : ` Earlier rows all hold ${quoted(backfilled)}, probably its default.`;
-  const unmarked = opensEra
-    ? ''
-    : ` Nothing marks the change, so earlier rows of era ${era.id} will not read as not recorded.`;
+  const earlier = isResynced
+    ? ' A re-sync then filled older rows, with what the source held.'
+    : backfilled === undefined
+      ? ''
+      : ` Earlier rows all hold ${quoted(backfilled)}, probably its default.`;
+  const unmarked =
+    opensEra || isResynced
+      ? ''
+      : ` Nothing marks the change, so earlier rows of era ${era.id} will not read as not recorded.`;
   return {
     kind: 'new_column',
     column: raw.name,

@@ -5,11 +5,12 @@ import { listed } from '../../base/words.js';
 import type { Era } from '../../contract/grid/grid.js';
 import { freeEraId } from '../../profile/columns/names.js';
 import { pick } from '../../profile/statistics.js';
-import { findEmptyRuns } from '../../profile/steps/boundaries.js';
+import { findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
+import { audible } from '../../profile/steps/muted.js';
 import { addEraLike, describes } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { DriftFinding, EditStep } from '../finding.js';
-import { type Changes, isPrelude, isSharp, type Silence } from './changes.js';
+import { type Changes, isPrelude, type Silence } from './changes.js';
 import { returnedEra } from './resemblance.js';
 
 /** A column that has been empty for fewer partitions is more likely broken than retired. */
@@ -55,9 +56,9 @@ function events({ grid, history, raws }: Evidence, { arrivals, silences, steps }
     (run.length >= lasting || began.some(({ slice }) => slice === run[0]));
   const cells = grid.columns.flatMap((column) => column.cells.filter((cell) => cell.era === era));
   // A twin that stops, or a retired column that starts again, is in no output column.
-  const turned = raws.flatMap(({ name, tallies }) => {
+  const turned = raws.flatMap(({ name, tallies, muted }) => {
     const is = (other?: string) => other?.toLowerCase() === name.toLowerCase();
-    const emptyRun = findEmptyRuns(pick(tallies, slices)).emptyRuns.findLast(isSharp);
+    const emptyRun = findEmptyRuns(pick(audible(tallies, muted), slices)).emptyRuns.findLast(isSharp);
     if (!emptyRun) return [];
     if (
       cells.some((cell) => cell.recorded && is(cell.dualWrite)) &&

@@ -1,9 +1,19 @@
 // A column that stops as a like one starts.
+import { listed } from '../../base/words.js';
+import { keysText } from '../../contract/edit.js';
 import { typeText } from '../../contract/values/column-type.js';
+import type { Dialect } from '../../dialects/dialect.js';
 import { identifier } from '../../dialects/identifier.js';
 import { compareWindows } from '../../profile/columns/likeness.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
-import { type Candidate, renameScore, settleRenames } from '../../profile/columns/renames.js';
+import {
+  linksStrangers,
+  mayBeRecoded,
+  type Recode,
+  recodeBetween,
+  towardsOlder,
+} from '../../profile/columns/recodes.js';
+import { type Candidate, namesAgree, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import type { Tally } from '../../profile/profile.js';
 import { sql } from '../../sql/sql.js';
 import { describes, setCells } from '../edits.js';
@@ -50,22 +60,43 @@ function renameOf({ raws, history }: Evidence, silence: Silence, arrival: Arriva
   };
 }
 
-/** Only pairs in which neither column has another likely partner. */
+/** A pair that may be one column, with its values recoded if there is a `recode`. */
+interface Question extends Rename {
+  readonly recode?: Recode;
+}
+
+function recodeOf(pair: Rename): Question[] {
+  const { older, newer, names, silence, arrival } = pair;
+  const before =
+    older.valueCounts?.slice(0, Math.min(arrival.slice, ...silence.slices.slice(0, 1))).reverse() ?? [];
+  const after = newer.valueCounts?.slice(arrival.slice) ?? [];
+  const recode =
+    mayBeRecoded([older.name, newer.name], [...before, ...after]) && recodeBetween(before, after);
+  return recode && (namesAgree(names) || linksStrangers(recode)) ? [{ ...pair, recode }] : [];
+}
+
+/** `renames` are those that the evidence tells apart from every other candidate. */
 export function findRenames(
   evidence: Evidence,
   silences: readonly Silence[],
   arrivals: readonly Arrival[],
-): Rename[] {
+): { renames: Rename[]; questions: Question[] } {
   const pairs = silences.flatMap((silence) =>
     arrivals.flatMap((it) => renameOf(evidence, silence, it) ?? []),
   );
-  return settleRenames(pairs).sure;
+  const { sure, open } = settleRenames(pairs);
+  const recoded = pairs
+    .filter((pair) => !sure.some(({ older, newer }) => older === pair.older || newer === pair.newer))
+    .flatMap(recodeOf)
+    .sort((a, b) => (a.recode?.distance ?? 0) - (b.recode?.distance ?? 0));
+  const isRecoded = (pair: Rename) =>
+    recoded.some((it) => it.older === pair.older && it.newer === pair.newer);
+  const alike = open.filter((pair) => pair.values.grade !== 'unlike' && !isRecoded(pair));
+  return { renames: sure, questions: [...recoded, ...alike] };
 }
 
-export function renameFinding(
-  { dialect, history }: Evidence,
-  { silence, older, newer, values }: Rename,
-): DriftFinding {
+/** The keys that read the new name: alone, and in an era that has both. */
+function readings(dialect: Dialect, { silence, older, newer }: Rename) {
   const { column } = silence.read;
   const { name, quote } = spelled(dialect, newer.name);
   const isRetyped = newer.nativeType !== older.nativeType;
@@ -76,12 +107,47 @@ export function renameFinding(
   };
   const stored = (type: string) => (isRetyped && column.type ? { stored: type } : {});
   const whole = { column: name, ...(quote && { quote }), ...stored(typeText(storedType(newer))) };
-  // An era that wrote both names needs both.
   const both = {
     sql: String(sql`coalesce(${sqlOf(newer)}, ${sqlOf(older)})`),
     column: null,
     ...stored('text'),
   };
+  return { whole, both };
+}
+
+/** The finding about a column that has stopped, as a question if others may have taken over. Its edit merges nothing. */
+export function asQuestion(
+  { dialect }: Evidence,
+  finding: DriftFinding,
+  silence: Silence,
+  questions: readonly Question[],
+): DriftFinding {
+  const own = questions.filter((it) => it.silence === silence).slice(0, 4);
+  const [best] = own;
+  if (!best) return finding;
+  const answers = own.map((question) => {
+    const { whole, both } = readings(dialect, question);
+    const map = question.recode && towardsOlder(question.recode);
+    const keys = { ...(silence.reach === 'all' ? whole : both), map };
+    return `for ${question.newer.name}, ${keysText({ eras: new Map([[`${silence.cell.era.id}..`, keys]]) })}`;
+  });
+  const names = listed(
+    own.map(({ newer }) => newer.name),
+    'or',
+  );
+  return {
+    ...finding,
+    kind: best.recode ? 'possible_recode' : 'possible_rename',
+    message: `${silence.read.column.name} is no longer written. Was it renamed to ${names}${best.recode ? ', and recoded' : ''}?`,
+    cause: `${best.newer.name} begins as it ends, and ${best.recode?.evidence ?? best.values.evidence}. That is no proof, so they are kept apart.`,
+    repair: `If so, leave that column out, keep this one recorded, and add to it: ${answers.join('; ')}.`,
+  };
+}
+
+export function renameFinding({ dialect, history }: Evidence, rename: Rename): DriftFinding {
+  const { silence, older, newer, values } = rename;
+  const { column } = silence.read;
+  const { whole, both } = readings(dialect, rename);
   const from = column.cells.indexOf(silence.cell);
   const later = column.cells.slice(from + 1).map(({ era }) => era.id);
   const step = setCells(column.name, ({ era }) => {

@@ -1,7 +1,7 @@
 // Which era some rows look like, by the physical columns that they fill and the size of the numbers in them.
 import { liveEras } from '../../contract/grid/cells.js';
 import type { Era } from '../../contract/grid/grid.js';
-import { isCode } from '../../profile/columns/names.js';
+import { mayBeQuantity } from '../../profile/columns/names.js';
 import { median, pick } from '../../profile/statistics.js';
 import type { Evidence, RawColumn } from '../evidence/evidence.js';
 
@@ -14,14 +14,16 @@ function isWritten({ tallies }: RawColumn, slices: readonly number[]): boolean |
 /** Undefined for a column whose numbers, if it has any, are no quantities. */
 function magnitudeIn({ name, tallies }: RawColumn, slices: readonly number[]): number | undefined {
   const numeric = pick(tallies, slices).filter(({ numbers, hits }) => numbers >= 10 && numbers > hits / 2);
-  return isCode(name) || numeric.length === 0
+  return !mayBeQuantity(name) || numeric.length === 0
     ? undefined
     : median(numeric.map(({ magnitude = 0 }) => magnitude));
 }
 
 /** The columns that these slices fill and the rest of an era does not, the reverse, and those in another unit. */
 function compare({ history, raws: columns, fields }: Evidence, slices: readonly number[], era: Era) {
-  const raws = [...columns, ...fields];
+  const raws = [...columns, ...fields].filter(
+    ({ muted }) => muted?.reason !== 'bookkeeping' && muted?.reason !== 'pending',
+  );
   const own = new Set(slices);
   const rest = history.inEra(era.id).filter((slice) => !own.has(slice));
   const turned = (to: boolean) =>

@@ -8,6 +8,8 @@ import { columnsPerQuery } from '../../dialects/limits.js';
 import { type ColumnProfile, type Profile, readProfile, type Tally } from '../../profile/profile.js';
 import { type Scan, type Slice, sliceKey, sortWithinPartitions, type Subject } from '../../profile/scan.js';
 import type { Count } from '../../profile/statistics.js';
+import { withMuted } from '../../profile/steps/muted.js';
+import { type Syncs, syncsOf } from '../../profile/syncs.js';
 import { countable, hasFewValues, readValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import { allOf, caseOf } from '../../sql/conditions.js';
 import { sql } from '../../sql/sql.js';
@@ -34,7 +36,10 @@ export interface ReadColumn {
   readonly valueCounts?: readonly ValueCounts[];
 }
 
-export interface RawColumn extends TableColumn, ColumnProfile {}
+export interface RawColumn extends TableColumn, ColumnProfile {
+  /** For one with few values that starts or stops, and so may have been recoded under another name. */
+  readonly valueCounts?: readonly ValueCounts[];
+}
 
 export interface RawField extends Field, ColumnProfile {}
 
@@ -45,6 +50,8 @@ export interface Evidence extends TableContext {
   readonly raws: readonly RawColumn[];
   /** The fields of its struct columns, if the contract reads those. */
   readonly fields: readonly RawField[];
+  /** When a loader wrote the rows, if it stamps them. */
+  readonly syncs?: Syncs;
   readonly violations: readonly Violation[];
   readonly offendingValues: readonly OffendingValue[];
 }
@@ -169,22 +176,33 @@ export async function readEvidence(
   const categorical = grid.columns.filter(
     (it) => isCategorical(it) && hasFewValues({ tallies: valuesOf(it) }),
   );
+  const turning = physical.filter(({ subject }) => {
+    const own = tallies(subject.name);
+    return hasFewValues({ tallies: own }) && !own[0]?.hits !== !own.at(-1)?.hits;
+  });
+  const counted = [...declared.filter(({ column }) => categorical.includes(column)), ...turning];
   const [offendingValues, ...countGroups] = await Promise.all([
     readOffendingValues(reader, context, scan, violations),
-    ...chunked(categorical, groupSize).map((group) =>
+    ...chunked(counted, groupSize).map((group) =>
       readValueCounts(
         reader,
-        scan(group),
+        scan(group.map(({ column }) => column)),
         slices,
-        group.flatMap((column) =>
-          subjectsOf(context, column)
-            .slice(0, 1)
-            .map((subject) => countable(dialect, subject)),
-        ),
+        group.flatMap(({ subjects }) => subjects.slice(0, 1).map((subject) => countable(dialect, subject))),
       ),
     ),
   ]);
   const valueCounts = countGroups.flat();
+  const countsOf = (column: Column) => valueCounts[counted.findIndex((it) => it.column === column)];
+  const raws = withMuted(
+    physical.map(({ raw, subject, column }) => ({
+      ...{ ...raw, sql: subject.sql },
+      tallies: tallies(subject.name),
+      valueCounts: countsOf(column),
+    })),
+    slices.map(({ partition }) => partition),
+    currentHome(grid).relations.flatMap((name) => tables(name).node?.metaColumns ?? []),
+  );
   return {
     ...context,
     history: new History(grid, { slices, unpartitioned, firstOpen: clock?.first_open ?? '', range }),
@@ -192,9 +210,10 @@ export async function readEvidence(
       column,
       values: valuesOf(column),
       present: isFallible(dialect, column) ? tallies(helperName(column, 'stored')) : valuesOf(column),
-      valueCounts: valueCounts[categorical.indexOf(column)],
+      valueCounts: countsOf(column),
     })),
-    raws: physical.map(({ raw, subject }) => ({ ...raw, sql: subject.sql, tallies: tallies(subject.name) })),
+    raws,
+    syncs: syncsOf(raws),
     fields: physical.flatMap(({ fields }) =>
       fields.map(({ field, subject }) => ({ ...field, tallies: tallies(subject.name) })),
     ),

@@ -6,6 +6,7 @@ import { isWithin } from '../../contract/values/partition-span.js';
 import { comparePartitionValues } from '../../contract/values/partition-value.js';
 import type { Slice } from '../../profile/scan.js';
 import { pick, runsOf } from '../../profile/statistics.js';
+import { dayOf } from '../../profile/syncs.js';
 import type { PartitionRange } from '../../views/partition.js';
 import type { Extent } from '../finding.js';
 
@@ -78,6 +79,11 @@ export class History {
   isClosed(partition: string): boolean {
     const canBeOpen = this.grid.partition.grain !== undefined || /^\d{4}-\d\d-\d\d$/.test(partition);
     return !canBeOpen || partition < this.firstOpen;
+  }
+
+  /** Whether the slice was there when the contract was drafted, or last reviewed. */
+  wasReviewed(slice: number | undefined): boolean {
+    return dayOf(this.partitionOf(slice)) <= dayOf(this.grid.reviewed);
   }
 
   /** Whether the contract has not yet acknowledged damage there. */

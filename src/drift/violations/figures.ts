@@ -2,6 +2,7 @@
 import { sum } from '../../base/collections.js';
 import { percent, quoted, roughly } from '../../base/display.js';
 import { recordedCells } from '../../contract/grid/cells.js';
+import { mayBeQuantity } from '../../profile/columns/names.js';
 import type { Tally } from '../../profile/profile.js';
 import { median, pick, pooled } from '../../profile/statistics.js';
 import { mergeValueCounts } from '../../profile/value-counts.js';
@@ -29,7 +30,7 @@ export function explainMean(evidence: Evidence, incident: ColumnIncident): Expla
   const means = violations.map(({ found }) => Number(found));
   const message = `${name} has a mean of ${roughly(median(means))}, and the contract expects ${violations[0].expected}.`;
   const factor = 10 ** (median(figures(own, 'magnitude')) - median(figures(others, 'magnitude')));
-  const correction = correctionFor(factor);
+  const correction = mayBeQuantity(name) && correctionFor(factor);
   if (correction) {
     const cause = `Its unit changed: values are about ${sizeText(correction)} than elsewhere. Totals over these rows are wrong.`;
     return {

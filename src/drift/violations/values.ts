@@ -1,19 +1,19 @@
-// Why a column holds values that it should not: new ones, unparseable ones, and ones in an era that did not record it.
+// Why a column holds values that it should not: new ones, and unparseable ones.
 import { groupBy, sum } from '../../base/collections.js';
 import { quoted } from '../../base/display.js';
-import { counted } from '../../base/words.js';
+import { keysText } from '../../contract/edit.js';
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Column } from '../../contract/grid/grid.js';
-import { impliedValue } from '../../contract/grid/implied.js';
 import { isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
 import { isAlsoAWord, isPlaceholder } from '../../profile/columns/placeholders.js';
+import { findRecodes, mayBeRecoded, towardsOlder, valuesOf } from '../../profile/columns/recodes.js';
+import { pick } from '../../profile/statistics.js';
 import { outputType } from '../../views/cell.js';
 import type { IsProposed } from '../changes/column-changes.js';
-import { describes, setCells, setRecorded } from '../edits.js';
+import { describes, setCells } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { longestOffendingValue, type OffendingValue } from '../evidence/violations.js';
-import type { EditStep } from '../finding.js';
 import { eraText, examples } from '../wording.js';
 import type { ColumnIncident, Explanation } from './incident.js';
 
@@ -22,7 +22,7 @@ const mostNewValues = 10;
 const folded = (value: string): string => value.toLowerCase().replaceAll(/[\s_-]/g, '');
 
 /** The incident's offending values, each with where it was seen. Undefined when they are too many to name. */
-function offenders({ offendingValues, history }: Evidence, { violations }: ColumnIncident) {
+export function offenders({ offendingValues, history }: Evidence, { violations }: ColumnIncident) {
   const [{ check, column }] = violations;
   const places = new Set(violations.map(({ era, partition }) => JSON.stringify([era, partition])));
   const all = offendingValues.filter((it) => it.check === check && it.column === column);
@@ -108,6 +108,36 @@ function unacceptedValue(column: Column, seen: Offender, isProposed: IsProposed)
   };
 }
 
+/** New values that took the place of old ones are one question. Its edit only accepts them: a map is never guessed. */
+function withRecodes(
+  { history }: Evidence,
+  { read }: ColumnIncident,
+  explained: Explanation[],
+): Explanation[] {
+  const { name } = read.column;
+  const order = recordedCells(read.column).flatMap(({ era }) => history.inEra(era.id));
+  const series = pick(read.valueCounts ?? [], order);
+  return (mayBeRecoded([name], series) ? findRecodes(series) : []).reduce((all, recode) => {
+    const [, newer] = valuesOf(recode);
+    const own = all.filter(({ kind, value = '' }) => kind === 'new_value' && newer.includes(value));
+    if (own.length === 0) return all;
+    const question: Explanation = {
+      kind: 'possible_recode',
+      value: own[0]?.value,
+      extent: history.extentOf(order.filter((_, at) => own.some(({ value = '' }) => series[at]?.has(value)))),
+      rows: sum(own.map(({ rows = 0 }) => rows)),
+      message: `Was ${name} recoded? ${recode.evidence}.`,
+      cause: 'The producer may have renamed its values. A filter on the old ones then matches no new row.',
+      repair: `If so, add ${keysText({ map: towardsOlder(recode) })} to the column, and leave the new values out of "values".`,
+      edit: describes(
+        'Accept them as values of their own.',
+        own.flatMap(({ edit }) => edit?.steps ?? []),
+      ),
+    };
+    return [...all.filter((it) => !own.includes(it)), question];
+  }, explained);
+}
+
 export function explainValues(
   evidence: Evidence,
   incident: ColumnIncident,
@@ -115,7 +145,12 @@ export function explainValues(
 ): Explanation[] {
   const { column } = incident.read;
   const found = offenders(evidence, incident);
-  if (found) return found.map((seen) => unacceptedValue(column, seen, isProposed));
+  if (found)
+    return withRecodes(
+      evidence,
+      incident,
+      found.map((seen) => unacceptedValue(column, seen, isProposed)),
+    );
   return [
     {
       kind: 'many_new_values',
@@ -156,46 +191,4 @@ export function explainUnparseable(evidence: Evidence, incident: ColumnIncident)
       repair: 'Rewrite these rows, or read them with another "type" or with "sql".',
     },
   ];
-}
-
-export function explainStrays(
-  evidence: Evidence,
-  incident: ColumnIncident,
-  isProposed: IsProposed,
-): Explanation {
-  const { read, cell, slices, extent, violations } = incident;
-  const { name, backfilled, implied } = read.column;
-  const rows = sum(violations.map((violation) => violation.rows));
-  const [only, ...others] = offenders(evidence, incident) ?? [];
-  const where = `${eraText(extent.eras)}, which did not record it`;
-  // A default reaches every row.
-  if (only && others.length === 0 && rows >= 0.9 * evidence.history.rowsIn(slices)) {
-    const step: EditStep = (contract) => {
-      contract.set(['columns', name, 'backfilled'], only.value);
-    };
-    const summary = `Declare the default. The reconciled model goes on saying "${implied ? 'implied' : 'not recorded'}" there.`;
-    const harm =
-      only.value === impliedValue(read.column)
-        ? 'It is the implied value, and does no harm.'
-        : `Whatever reads the raw table takes ${counted(rows, 'made-up value')} for real.`;
-    return {
-      kind: 'default_in_history',
-      value: only.value,
-      message: `${name} is ${quoted(only.value)} in ${where}.`,
-      cause: `A migration or a backfill wrote a default into history. ${harm}`,
-      edit: backfilled === undefined ? describes(summary, [step]) : undefined,
-    };
-  }
-  const message = `${name} holds values such as ${examples(violations.map(({ found }) => found))} in ${where}.`;
-  if (cell && isProposed(cell.era)) {
-    const edit = describes('Say that it is recorded there.', [setRecorded(name, extent.eras, true)], 'cells');
-    return { kind: 'column_resumed', message, cause: 'The producer writes it again.', edit };
-  }
-  return {
-    kind: 'stray_values',
-    message,
-    cause:
-      'Old rows were updated or filled in later, or they have the wrong era. The view hides these values.',
-    repair: 'If they are real, widen "since" or "until". If not, clear them.',
-  };
 }

@@ -119,7 +119,9 @@ const mostPerColumn = 4;
 
 /** For each column, the likeliest few that it may have taken over from. */
 export function candidatePairs(dialect: Dialect, columns: readonly Physical[], timeline: Timeline): Pair[] {
-  const filled = columns.filter(({ tallies }) => tallies.some(({ hits }) => hits > 0));
+  const filled = columns.filter(
+    ({ tallies, muted }) => muted?.reason !== 'bookkeeping' && tallies.some(({ hits }) => hits > 0),
+  );
   const changing = filled.filter(({ recorded }) => recorded.includes(false));
   return filled.flatMap((newer) => {
     const pair = pairingWith(dialect, newer, timeline);

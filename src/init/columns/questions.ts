@@ -4,36 +4,20 @@ import { percent, quoted, roughly, someOf } from '../../base/display.js';
 import { counted, listed } from '../../base/words.js';
 import { spanText } from '../../contract/values/partition-span.js';
 import { isCode } from '../../profile/columns/names.js';
-import { varietyOf } from '../../profile/profile.js';
-import { median, pick, pooled, shareOf, within } from '../../profile/statistics.js';
-import { findEmptyRuns } from '../../profile/steps/boundaries.js';
-import { findConstantHistory } from '../../profile/steps/constant-history.js';
-import { findMagnitudeSteps, type MagnitudeStep, unitFactor } from '../../profile/steps/magnitude-steps.js';
+import { lengthOf, median, pick, pooled, shareOf, within } from '../../profile/statistics.js';
+import { type EmptyRun, findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
+import { couldRest } from '../../profile/steps/bursts.js';
+import { type MagnitudeStep, unitFactor } from '../../profile/steps/magnitude-steps.js';
+import { findUnitChanges } from '../../profile/steps/unit-changes.js';
+import type { Syncs } from '../../profile/syncs.js';
 import type { Observation } from '../observation.js';
-import { isEraEdge, spansOf, type Timeline, whenText } from '../survey/timeline.js';
+import { spansOf, startEraText, type Timeline, whenText } from '../survey/timeline.js';
+import { defaultInHistory, resync } from './defaults.js';
 import type { Holding, MergedColumn } from './merged-column.js';
 import { possibleRecodes } from './successions.js';
 
 /** A column's holdings in the timeline's `order`. */
 type Series = readonly Holding[];
-
-const startEra = (timeline: Timeline, place: number): string =>
-  isEraEdge(timeline, place) ? '' : 'start an era there and ';
-
-function defaultInHistory(series: Series, timeline: Timeline): Observation[] {
-  const valueCounts = series.flatMap(({ counts }) => counts ?? []);
-  const found = findConstantHistory(
-    series.map(({ tally }) => tally),
-    valueCounts.length === series.length ? valueCounts : undefined,
-  );
-  if (!found) return [];
-  const value = quoted(found.value);
-  const message =
-    `Default written into history? Its first ${counted(found.rows, 'value')} are all ${value}, and others ` +
-    `begin ${whenText(timeline, found.index)}. If so, ${startEra(timeline, found.index)}give it "since" that era ` +
-    `and backfilled: ${value}.`;
-  return [{ kind: 'default_in_history', message }];
-}
 
 function describeStep(
   { index, factor, before, after }: MagnitudeStep,
@@ -51,21 +35,24 @@ function describeStep(
     return `${seen} Partitions go from ${roughly(rows(index - 7))} to ${roughly(rows(index))} rows then, so what a row stands for may have changed.`;
   }
   const scale = unit ? `scale: ${unit}` : '"scale"';
-  return `${seen} If so, ${startEra(timeline, index)}give the eras with the smaller values ${scale}.`;
+  return `${seen} If so, ${startEraText(timeline, index)}give the eras with the smaller values ${scale}.`;
 }
 
-function unitChanges({ main, parses }: MergedColumn, series: Series, timeline: Timeline): Observation[] {
+function unitChanges(
+  { main, members, parses }: MergedColumn,
+  series: Series,
+  timeline: Timeline,
+): Observation[] {
   const tallies = series.map(({ tally }) => tally);
   const isQuantity =
     main.family === 'text'
       ? parses || sum(tallies.map(({ numbers }) => numbers)) > 0.9 * pooled(tallies).hits
       : true;
-  if (!isQuantity || isCode(main.name)) return [];
-  // A setting that goes from 2 to 5 has not changed its unit.
-  const isSetting = varietyOf(tallies) <= 5;
-  return findMagnitudeSteps(tallies)
-    .filter(({ factor }) => !isSetting || unitFactor(factor))
-    .map((step) => ({ kind: 'unit_change', message: describeStep(step, series, timeline) }));
+  const names = members.map(({ name }) => name);
+  return (isQuantity ? findUnitChanges(names, tallies) : []).map((step) => ({
+    kind: 'unit_change',
+    message: describeStep(step, series, timeline),
+  }));
 }
 
 /** An era that would not record the column, but for a handful of rows. */
@@ -88,18 +75,32 @@ function strayValues(series: Series, { eras, order }: Timeline): Observation | u
 }
 
 /** Stretches with no value that are not an era of their own. */
-function emptyStretches({ readings }: MergedColumn, series: Series, timeline: Timeline): Observation[] {
+function emptyStretches({ main, readings }: MergedColumn, series: Series, timeline: Timeline): Observation[] {
   const { eras, order } = timeline;
   if (pooled(series).hits === 0) return [{ kind: 'never_filled', message: 'It is null in every row.' }];
+  if (main.muted?.reason === 'pending') {
+    const from = timeline.slices[Math.min(...main.muted.slices)]?.partition ?? '';
+    const message = `It is empty from ${from} on, and looks as if it is filled later in a row's life. If it was dropped, start an era there and set "until".`;
+    return [{ kind: 'filled_later', message }];
+  }
   const strays = strayValues(series, timeline);
   if (strays) return [strays];
-  const found = findEmptyRuns(series);
+  const found = findEmptyRuns(
+    series.map((holding, place) =>
+      main.muted?.slices.has(order[place] ?? -1) ? { rows: 0, hits: 0 } : holding,
+    ),
+  );
   if (found.habitual.length > 0) {
     const message = `It is empty for a while ${found.habitual.length} times, which looks like a habit and not like eras.`;
-    return [{ kind: 'gap', message }];
+    return shareOf(pooled(series)) >= 0.5 ? [{ kind: 'gap', message }] : [];
   }
+  // A sparse column rests between its values. Only a rest before the first or after the last may be more than that.
+  const isNotable = (run: EmptyRun) =>
+    isSharp(run) ||
+    ((run.start === 0 || run.end === series.length) &&
+      !couldRest([...series.slice(0, run.start), ...series.slice(run.end)], lengthOf(run)));
   const recorded = new Set(eras.flatMap((era, at) => (readings[at]?.sources.length ? era.slices : [])));
-  const empty = found.emptyRuns.flatMap((emptyRun) => {
+  const empty = found.emptyRuns.filter(isNotable).flatMap((emptyRun) => {
     const slices = within(order, emptyRun).filter((slice) => recorded.has(slice));
     const rows = pooled(
       within(series, emptyRun).filter((_, at) => recorded.has(order[emptyRun.start + at] ?? -1)),
@@ -109,7 +110,7 @@ function emptyStretches({ readings }: MergedColumn, series: Series, timeline: Ti
   });
   if (empty.length === 0) return [];
   const where = listed(someOf(spansOf(timeline, empty).map(spanText), 4));
-  const why = found.emptyRuns.some(({ fullBefore, fullAfter }) => fullBefore || fullAfter)
+  const why = found.emptyRuns.some(isSharp)
     ? 'That is an outage, or a change that no version announced.'
     : 'It is too sparse for that to count as a boundary; if it was not written then, add an era.';
   return [{ kind: 'gap', message: `It is empty for ${where}. ${why}` }];
@@ -128,13 +129,15 @@ export function questionsAbout(
   merged: MergedColumn,
   holdings: readonly Holding[],
   timeline: Timeline,
+  syncs: Syncs | undefined,
 ): Observation[] {
   const series = pick(holdings, timeline.order);
+  const resynced = resync(merged, timeline, syncs);
   return [
     ...possibleRecodes(merged, series, timeline),
     ...possibleNumber(merged),
-    ...defaultInHistory(series, timeline),
+    ...defaultInHistory(series, timeline, syncs),
     ...unitChanges(merged, series, timeline),
-    ...emptyStretches(merged, series, timeline),
+    ...(resynced.length > 0 ? resynced : emptyStretches(merged, series, timeline)),
   ];
 }

@@ -1,5 +1,7 @@
 import { isTellingAbsence, pick, pooled, shareOf, within } from '../../profile/statistics.js';
 import { type EmptyRuns, findEmptyRuns } from '../../profile/steps/boundaries.js';
+import { couldRest } from '../../profile/steps/bursts.js';
+import { audible } from '../../profile/steps/muted.js';
 import type { Profiled } from './survey-column.js';
 import type { Timeline } from './timeline.js';
 
@@ -12,13 +14,18 @@ export interface Physical extends Profiled, EmptyRuns {
 }
 
 export function physicalOf(column: Profiled, timeline: Timeline): Physical {
-  const { emptyRuns, habitual } = findEmptyRuns(pick(column.tallies, timeline.order));
-  const counts = timeline.eras.map((era) => pooled(pick(column.tallies, era.slices)));
+  const tallies = audible(column.tallies, column.muted);
+  const { emptyRuns, habitual } = findEmptyRuns(pick(tallies, timeline.order));
+  const counts = timeline.eras.map((era) => pooled(pick(tallies, era.slices)));
   const inEmptyRun = new Set(emptyRuns.flatMap((emptyRun) => within(timeline.order, emptyRun)));
-  const isFilled = counts.map(({ hits }) => hits > 0);
+  const isFilled = timeline.eras.map((era) => pooled(pick(column.tallies, era.slices)).hits > 0);
   const written = pooled(counts.filter(({ hits }) => hits > 0));
+  const inFilledEras = timeline.eras.flatMap((era, index) =>
+    isFilled[index] ? pick(column.tallies, era.slices) : [],
+  );
+  const mayRest = couldRest(inFilledEras, timeline.order.length - inFilledEras.length);
   const recorded = timeline.eras.map((era, index) => {
-    if (isFilled[index]) return true;
+    if (isFilled[index] || mayRest) return true;
     // A sparse column, such as a promotion's code, may well rest for a while between values.
     const isHole = isFilled.indexOf(true) < index && index < isFilled.lastIndexOf(true);
     if (isHole && era.version === undefined && shareOf(written) < 0.5) return true;

@@ -3,14 +3,17 @@ import { InputError } from '../../base/problem.js';
 import type { Partition } from '../../contract/grid/grid.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../../profile/profile.js';
 import type { Scan } from '../../profile/scan.js';
+import { withMuted } from '../../profile/steps/muted.js';
+import { type Syncs, syncsOf } from '../../profile/syncs.js';
 import { countable, hasFewValues, readValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import { allOf } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import { type PartitionRange, partitionRange, partitionValue } from '../../views/partition.js';
+import type { Relation } from '../../warehouse/relations.js';
 import { tableSql } from '../../warehouse/table.js';
-import type { Reader, Table } from '../../warehouse/warehouse.js';
+import type { Reader } from '../../warehouse/warehouse.js';
 import { chooseLinks, type Link } from '../columns/links.js';
 import { candidatePairs } from '../columns/pairs.js';
 import { withInnerColumns } from './keys.js';
@@ -22,7 +25,7 @@ import { readVersions, type Versioning } from './versions.js';
 import { checkOrder } from './write-time.js';
 
 export interface SurveyRequest {
-  readonly table: Table;
+  readonly table: Relation;
   readonly columns: readonly SurveyColumn[];
   /** Of what the columns hold, only these keys and fields are surveyed. Absent: all are. */
   readonly keys?: readonly Source[];
@@ -45,6 +48,7 @@ export interface Survey {
   readonly columns: readonly Surveyed[];
   readonly links: readonly Link[];
   readonly possibleLinks: readonly Link[];
+  readonly syncs?: Syncs;
 }
 
 /** Grouping a large table by an id would exhaust the warehouse before any LIMIT applied, so its first rows are tried. */
@@ -123,8 +127,10 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     profile.columns.flatMap((column, index) => (others[index] ? { ...others[index], ...column } : [])),
     { ...request, scan, slices: profile.slices },
   );
-  const timeline = await readTimeline(reader, { ...profile, columns: inner.columns }, request);
-  const physical = inner.columns.map((column) => physicalOf(column, timeline));
+  const partitions = profile.slices.map((slice) => slice.partition);
+  const profiled = withMuted(inner.columns, partitions, table.node?.metaColumns);
+  const timeline = await readTimeline(reader, { ...profile, columns: profiled }, request);
+  const physical = profiled.map((column) => physicalOf(column, timeline));
 
   const pairs = candidatePairs(dialect, physical, timeline);
   const wanted = physical.map((column) => ({
@@ -149,5 +155,11 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     valueCounts: values === undefined ? undefined : countsOf(values),
     textNumbers: numberKinds === undefined ? undefined : textNumbersOf(countsOf(numberKinds)),
   }));
-  return { timeline, unpartitioned: profile.unpartitioned, columns, ...chooseLinks(pairs, countsOf) };
+  return {
+    timeline,
+    unpartitioned: profile.unpartitioned,
+    columns,
+    syncs: syncsOf(columns),
+    ...chooseLinks(pairs, countsOf),
+  };
 }

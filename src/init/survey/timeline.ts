@@ -132,3 +132,7 @@ export function isEraEdge({ eras, order }: Timeline, place: number): boolean {
   if (before === undefined || after === undefined) return true;
   return !eras.some(({ slices }) => slices.includes(before) && slices.includes(after));
 }
+
+/** How the edit for a change at this place in `order` begins. */
+export const startEraText = (timeline: Timeline, place: number): string =>
+  isEraEdge(timeline, place) ? '' : 'start an era there and ';

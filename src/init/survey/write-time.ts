@@ -1,16 +1,14 @@
 // Eras follow the time at which rows were written. These are the signs that a partition is some other time.
-import { percent, quoted } from '../../base/display.js';
+import { percent, quoted, today } from '../../base/display.js';
 import { InputError, type Problem } from '../../base/problem.js';
 import { counted } from '../../base/words.js';
 import type { Partition } from '../../contract/grid/grid.js';
-import { isoTime } from '../../contract/values/typed-value.js';
 import { wordsOf } from '../../profile/columns/names.js';
 import type { Slice } from '../../profile/scan.js';
 import { median, pick, pooled, shareOf } from '../../profile/statistics.js';
+import { dayOf } from '../../profile/syncs.js';
 import type { Physical } from './physical.js';
 import type { Timeline } from './timeline.js';
-
-const day = 86_400_000;
 
 const natural = new Intl.Collator('en', { numeric: true });
 const shapeOf = (text: string) => text.replaceAll(/\d+/g, '0');
@@ -46,15 +44,11 @@ export function checkOrder({ column, type }: Partition, slices: readonly Slice[]
   });
 }
 
-/** The day of `2026-03-01`, `20260301` or a timestamp. */
-const dayOf = (text = ''): number | undefined =>
-  isoTime(text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3').slice(0, 10));
-
 function notTime({ column }: Partition, { slices }: Timeline): string | undefined {
   const word = slices.find(({ partition }) => !/\d/.test(partition));
   if (word) return `it holds ${quoted(word.partition)}, which is no time`;
   const newest = slices.at(-1)?.partition ?? '';
-  if ((dayOf(newest) ?? 0) > Date.now() + 400 * day) return `it reaches ${newest}, in the future`;
+  if (dayOf(newest) > dayOf(today()) + 400) return `it reaches ${newest}, in the future`;
   const rows = median(slices.map((slice) => slice.rows));
   return rows === 1 && slices.length > 100 && wordsOf(column).at(-1) === 'id'
     ? 'it numbers the rows'
@@ -68,8 +62,8 @@ function lateStamp({ name, family, tallies }: Physical, { slices }: Timeline): s
   if (!isStamp || (family !== 'timestamp' && family !== 'date')) return undefined;
   // Measured from the start of the next partition, so that a month's own days are not late.
   const lags = tallies.flatMap(({ max }, index) => {
-    const [written, end] = [dayOf(max), dayOf(slices[index + 1]?.partition)];
-    return written === undefined || end === undefined ? [] : (written - end) / day;
+    const lag = dayOf(max) - dayOf(slices[index + 1]?.partition);
+    return Number.isNaN(lag) ? [] : lag;
   });
   const late = lags.filter((lag) => lag > 7);
   if (late.length <= lags.length / 4) return undefined;
@@ -94,10 +88,12 @@ export function writeTimeWarnings(
   timeline: Timeline,
   columns: readonly Physical[],
 ): Problem[] {
+  // A loader's first sync is late for all of history. What a re-sync did to a column is asked about there.
+  const own = columns.filter(({ muted }) => !muted);
   const signs = [
     notTime(partition, timeline),
-    ...columns.map((column) => lateStamp(column, timeline)),
-    ...columns.map((column) => seepage(column, timeline)),
+    ...own.map((column) => lateStamp(column, timeline)),
+    ...own.map((column) => seepage(column, timeline)),
   ].filter((sign) => sign !== undefined);
   if (signs.length === 0) return [];
   return [

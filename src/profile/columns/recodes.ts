@@ -2,6 +2,7 @@
 import { sum } from '../../base/collections.js';
 import { percent, quoted, someOf } from '../../base/display.js';
 import { listed } from '../../base/words.js';
+import { falseWords, trueWords } from '../../contract/values/typed-value.js';
 import { isTellingAbsence } from '../statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../value-counts.js';
 import { compareNames, isIdentifier, suggestsCategory, wordsOf } from './names.js';
@@ -42,7 +43,7 @@ function onlyIn(own: ValueCounts, other: ValueCounts): Share[] {
 }
 
 const truthOf = (value: string): number =>
-  [/^(n|no|f|false|0|off)$/i, /^(y|yes|t|true|1|on)$/i].findIndex((pattern) => pattern.test(value));
+  [falseWords, trueWords].findIndex((words) => words.includes(value.toLowerCase()));
 
 /** `US` and `USA`, `m` and `Male`, `Y` and `true`. */
 function areSpelledAlike(a: string, b: string): boolean {
@@ -68,11 +69,12 @@ function mutualPairs(
     .map(({ a, b }) => [a, b]);
 }
 
-/** Amounts, dates and ids give way to others all the time. A number counts where the name says that it is a code. */
+/** Amounts, dates, ids and prose give way to others all the time. A number counts where the name says that it is a code. */
 export function mayBeRecoded(names: readonly string[], series: readonly ValueCounts[]): boolean {
-  const isWord = (value: string) => /\p{L}/u.test(value) && !/^\d{4}-\d\d/.test(value);
-  const hasWords = series.some((counts) => [...counts.keys()].some(isWord));
-  return !names.some(isIdentifier) && (hasWords || names.some(suggestsCategory));
+  const values = [...mergeValueCounts(series).keys()];
+  const hasWords = values.some((value) => /\p{L}/u.test(value) && !/^\d{4}-\d\d/.test(value));
+  const isProse = values.some((value) => value.length > 64);
+  return !names.some(isIdentifier) && !isProse && (hasWords || names.some(suggestsCategory));
 }
 
 /** `before` runs back from the change, and `after` on from it. */
@@ -129,6 +131,8 @@ export function findRecodes(series: readonly ValueCounts[]): (Recode & { readonl
   }));
   const starts = [...new Set(spans.map(({ start }) => start))].filter(Boolean).sort((a, b) => a - b);
   const found: (Recode & { index: number })[] = [];
+  // Values that keep coming and going, as campaigns do, replace nothing.
+  if (new Set(spans.map(({ end }) => end).filter((end) => end < series.length - 14)).size > 6) return found;
   for (const index of starts) {
     // During a rollout both are written.
     const ends = spans
@@ -156,3 +160,10 @@ export const valuesOf = ({ map, unmatched }: Recode): [string[], string[]] => [
 /** The `map` that reads the old values as the new. What is unmatched is for a person to fill in. */
 export const towardsNewer = ({ map, unmatched }: Recode): Map<string, string> =>
   new Map([...map, ...unmatched.older.map((value) => [value, '...'] as const)]);
+
+/** The reverse, which keeps today's readers working. */
+export const towardsOlder = ({ map, unmatched }: Recode): Map<string, string> =>
+  new Map([
+    ...[...map].map(([older, newer]) => [newer, older] as const),
+    ...unmatched.newer.map((value) => [value, '...'] as const),
+  ]);

@@ -59,10 +59,10 @@ export function settleRenames<T extends Candidate>(candidates: readonly T[]): { 
     chosen.push(settled);
     open = open.filter((other) => other !== settled && !competes(settled, other) && !undoes(settled, other));
   }
-  // A weak pair is asked about if it is the only one, or the other answer to a question that is asked anyway.
+  // A weak pair is asked about if it is one of a few, or the other answer to a likely one.
   const isAsked = (pair: T) => {
     const rivals = open.filter((rival) => competes(pair, rival));
-    return pair.score >= notable || rivals.length === 0 || rivals.some(({ score }) => score >= sure);
+    return pair.score >= notable || rivals.length <= 2 || rivals.some(({ score }) => score >= sure);
   };
   return { sure: chosen, open: open.filter(isAsked) };
 }

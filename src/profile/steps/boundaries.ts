@@ -11,13 +11,17 @@ import {
   shareOf,
   within,
 } from '../statistics.js';
+import { burstsAmong } from './bursts.js';
+import { audible } from './muted.js';
 
 /** A run of slices with no value, longer than chance would leave. */
 export interface EmptyRun extends Run {
-  /** Whether the column is at least half filled on that side. Where it is sparse, the empty run's edge is no boundary. */
+  /** Whether the column is at least half filled on that side, and not in a burst. Otherwise the empty run's edge is no boundary. */
   readonly fullBefore: boolean;
   readonly fullAfter: boolean;
 }
+
+export const isSharp = ({ fullBefore, fullAfter }: EmptyRun): boolean => fullBefore || fullAfter;
 
 export interface EmptyRuns {
   readonly emptyRuns: readonly EmptyRun[];
@@ -61,11 +65,19 @@ export function findEmptyRuns(counts: readonly Count[]): EmptyRuns {
   const all = tellingRuns(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
   const usual = isHabit(inner) ? 3 * median(inner.map(lengthOf)) : 0;
+  const stretches = [...all, { start: counts.length }]
+    .map(({ start }, index) => ({ start: all[index - 1]?.end ?? 0, end: start }))
+    .filter((stretch) => lengthOf(stretch) > 0);
+  const bursts = burstsAmong(stretches, counts.length);
   const [emptyRuns, habitual]: [EmptyRun[], Run[]] = [[], []];
   all.forEach((run, index) => {
     const before = counts.slice(all[index - 1]?.end ?? 0, run.start).reverse();
     const after = counts.slice(run.end, all[index + 1]?.start);
-    const emptyRun = { ...run, fullBefore: isHalfFilled(before), fullAfter: isHalfFilled(after) };
+    const emptyRun = {
+      ...run,
+      fullBefore: isHalfFilled(before) && !bursts.some(({ end }) => end === run.start),
+      fullAfter: isHalfFilled(after) && !bursts.some(({ start }) => start === run.end),
+    };
     // A few test rows before a launch leave many empty runs, and the last of them ends with the launch.
     const isStrays = (side: readonly Count[]) => side.length > 0 && shareOf(pooled(side)) < 0.1;
     const isTurn =
@@ -84,15 +96,17 @@ export interface Boundary {
 }
 
 /** The boundaries in some columns' tallies, oldest first. Pass one era's tallies to look inside that era. */
-export function findBoundaries(columns: readonly Pick<ColumnProfile, 'name' | 'tallies'>[]): Boundary[] {
+export function findBoundaries(
+  columns: readonly Pick<ColumnProfile, 'name' | 'tallies' | 'muted'>[],
+): Boundary[] {
   const found = new Map<number, { index: number; began: string[]; ended: string[] }>();
   const at = (index: number) => {
     const boundary = found.get(index) ?? { index, began: [], ended: [] };
     found.set(index, boundary);
     return boundary;
   };
-  for (const { name, tallies } of columns) {
-    for (const { start, end, fullBefore, fullAfter } of findEmptyRuns(tallies).emptyRuns) {
+  for (const { name, tallies, muted } of columns) {
+    for (const { start, end, fullBefore, fullAfter } of findEmptyRuns(audible(tallies, muted)).emptyRuns) {
       if (fullBefore) at(start).ended.push(name);
       if (fullAfter) at(end).began.push(name);
     }

@@ -1,5 +1,5 @@
 // A change of unit leaves no null behind: it shows only as a step in the size of the numbers.
-import { sum } from '../../base/collections.js';
+import { memo, sum } from '../../base/collections.js';
 import type { Tally } from '../profile.js';
 import { median } from '../statistics.js';
 
@@ -44,9 +44,12 @@ function explainedBySlope(levels: readonly number[]): number {
   );
 }
 
+const windowMedians = (levels: readonly number[], width: number): number[] =>
+  levels.slice(width - 1).map((_, start) => median(levels.slice(start, start + width)));
+
 /** Jumps that stand out from the noise and have level ground on both sides, which growth does not. */
 function jumpsAt(levels: readonly number[], noise: number, { width, factor }: (typeof scales)[number]) {
-  const medians = levels.slice(width - 1).map((_, start) => median(levels.slice(start, start + width)));
+  const medians = windowMedians(levels, width);
   const least = Math.max(Math.log10(factor), (10 * noise) / Math.sqrt(width));
   const jumps = [];
   for (let at = 2 * width; at + width <= levels.length; at++) {
@@ -65,7 +68,40 @@ function jumpsAt(levels: readonly number[], noise: number, { width, factor }: (t
   return jumps.sort((a, b) => b.size - a.size);
 }
 
-/** The steps in a column's magnitude, oldest first. Steps that recur, as at weekends, are left out. */
+type Jump = ReturnType<typeof jumpsAt>[number];
+
+/** The jumps that are well beyond any other move that the column makes, over as many slices or fewer. */
+function beyondOwnSpread(levels: readonly number[], jumps: readonly Jump[]): Jump[] {
+  // The slice that straddles a jump is at neither level.
+  const undone = levels.flatMap((level, index) =>
+    jumps.some(({ at }) => index === at || index === at - 1)
+      ? []
+      : level - sum(jumps.map(({ at, before, after }) => (index >= at ? after - before : 0))),
+  );
+  const largestMove = memo((width: number) =>
+    windowMedians(undone, width).reduce(
+      (most, level, at, all) => Math.max(most, Math.abs(level - (all[at + width] ?? level))),
+      0,
+    ),
+  );
+  return jumps.filter((jump) =>
+    scales.some(
+      ({ width }) =>
+        width <= jump.width &&
+        (width === 1 || 3 * width <= undone.length) &&
+        jump.size >= 2.5 * largestMove(width),
+    ),
+  );
+}
+
+// Days and minutes in smaller units; pounds, acres, inches, feet, km/h, gallons, joules and ounces.
+const otherRatios = [24, 1440, 60_000, 86_400, 1e5, 1e8, 2.205, 2.471, 2.54, 3.281, 3.6, 3.785, 4.184, 28.35];
+
+const isPlausible = ({ size }: Jump): boolean =>
+  unitFactor(10 ** size) !== undefined ||
+  otherRatios.some((ratio) => Math.abs(size - Math.log10(ratio)) < 0.03);
+
+/** The steps in a column's magnitude by the ratio of two units, oldest first. Those that recur, as at weekends, are left out. */
 export function findMagnitudeSteps(
   tallies: readonly Pick<Tally, 'magnitude' | 'numbers'>[],
 ): MagnitudeStep[] {
@@ -78,7 +114,7 @@ export function findMagnitudeSteps(
   if (Math.max(...levels) - Math.min(...levels) < Math.log10(2)) return [];
   // For independent noise, the median change between neighbours is about one standard deviation.
   const noise = median(levels.slice(1).map((level, index) => Math.abs(level - (levels[index] ?? 0))));
-  const kept: ReturnType<typeof jumpsAt> = [];
+  const kept: Jump[] = [];
   for (const jump of scales.flatMap((scale) => jumpsAt(levels, noise, scale))) {
     const isKnown = kept.some(
       (other) =>
@@ -88,15 +124,25 @@ export function findMagnitudeSteps(
     if (!isKnown) kept.push(jump);
   }
   const usual = kept.length > mostSteps ? 1.5 * median(kept.map(({ size }) => size)) : 0;
-  return kept
-    .filter(({ size }) => size > usual)
+  // A narrow window finds the place. The size is better taken from a week on each side.
+  const measured = kept
     .sort((a, b) => a.at - b.at)
-    .map(({ at, before, after }) => ({
-      index: points[at]?.index ?? 0,
-      factor: 10 ** (after - before),
-      before: 10 ** before,
-      after: 10 ** after,
-    }));
+    .map((jump, index) => {
+      const { at, width } = jump;
+      const reach = Math.max(7, width);
+      const before = median(levels.slice(Math.max(at - reach, kept[index - 1]?.at ?? 0), at));
+      const after = median(levels.slice(at, Math.min(at + reach, kept[index + 1]?.at ?? Infinity)));
+      return { ...jump, before, after, size: Math.abs(after - before) };
+    });
+  return beyondOwnSpread(
+    levels,
+    measured.filter((jump) => jump.size > usual && isPlausible(jump)),
+  ).map(({ at, before, after }) => ({
+    index: points[at]?.index ?? 0,
+    factor: 10 ** (after - before),
+    before: 10 ** before,
+    after: 10 ** after,
+  }));
 }
 
 /** The ratio between two common units that a measured factor, or its inverse, is close to. */
