@@ -11,7 +11,7 @@ import { newlyImplied } from '../contract/grid/implied.js';
 import { readContract } from '../contract/read.js';
 import { typeText } from '../contract/values/column-type.js';
 import { parseYamlFile } from '../yaml/file.js';
-import { eraKeys, type Imported, mustHaveFields, namesAlong, newColumns, withoutColumns } from './draft.js';
+import { eraEntry, type Imported, mustHaveFields, namesAlong, newColumns, withoutColumns } from './draft.js';
 import { type ColumnText, nextKeys, overrideNewEras, reshape, trackOf } from './extend-column.js';
 import { followAll } from './field-numbers.js';
 import { declareOldEras, type Known, undeclaredEra } from './old-eras.js';
@@ -49,9 +49,7 @@ function addEras(grid: Grid, text: string, schemas: readonly Schema[], given: re
   const isByStarts = grid.version.kind === 'starts';
   const reshaped = editContract(file, text, (contract) => {
     schemas.forEach((schema, index) => {
-      const keys = eraKeys(schema, newIds[index] ?? '');
-      if (isByStarts) contract.addEra({ ...keys, versions: undefined, stage: 'planned' }, plannedComment);
-      else contract.addEra(keys);
+      contract.append(['eras'], eraEntry(schema, newIds[index] ?? '', isByStarts));
     });
     for (const track of tracks)
       if (track.column) reshape(contract, track.column, track, textOf(track.column), ids);
@@ -87,8 +85,6 @@ function ignoredColumns({ ignore, columns }: Grid): string[] {
   );
   return ignore.filter((name) => !read.has(name.toLowerCase()));
 }
-
-const plannedComment = 'Once it is live, replace "stage" with "starts", its first partition.';
 
 function columnTexts(file: string, text: string): TextOf {
   const { data } = parseYamlFile(file, text);

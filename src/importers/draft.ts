@@ -1,9 +1,11 @@
 // A new contract from schemas, and the parts that appending to one has in common with that.
 import { basename } from 'node:path';
 import type { Problem } from '../base/problem.js';
-import { commented, draftContract, type Keys } from '../contract/edit.js';
+import { commented, draftContract, type Value } from '../contract/edit.js';
+import { editorLine } from '../dbt/editor-schema.js';
 import { followAll } from './field-numbers.js';
-import { newColumn, outputName } from './new-column.js';
+import { newColumn } from './new-column.js';
+import { outputName } from './output-name.js';
 import { type Field, pathText, type Schema, schemaError } from './schema.js';
 import { importNote, type Track } from './tracks.js';
 
@@ -11,7 +13,8 @@ export interface TableSettings {
   readonly name: string;
   readonly relation: string;
   readonly partition: string;
-  readonly versionColumn: string;
+  /** Absent: the eras go by their starts. */
+  readonly versionColumn?: string;
   readonly versionTable?: string;
 }
 
@@ -42,12 +45,26 @@ export function mustHaveFields(schemas: readonly Schema[]): void {
   throw schemaError(schemas.at(-1)?.file ?? '', 'The schema declares no field to make a column of.', help);
 }
 
-export const eraKeys = ({ file, version, language }: Schema, id: string): Keys => ({
-  id,
-  versions: version === undefined || version === id ? undefined : [version],
-  note: `${importNote} ${basename(file)}.`,
-  imported: language,
-});
+/** No schema says when its era began. So where eras go by their starts, each but the first is only planned. */
+export function eraEntry(
+  { file, version, language }: Schema,
+  id: string,
+  isByStarts: boolean,
+  isFirst = false,
+): Value {
+  const isPlanned = isByStarts && !isFirst;
+  const keys = {
+    id,
+    versions: isByStarts || version === undefined || version === id ? undefined : [version],
+    note: `${importNote} ${basename(file)}${isByStarts && version ? `, version ${version}` : ''}.`,
+    imported: language,
+    stage: isPlanned ? 'planned' : undefined,
+  };
+  return commented(
+    keys,
+    isPlanned ? 'Once it is live, replace "stage" with "starts", its first partition.' : undefined,
+  );
+}
 
 /** The columns that the tracks bring. `ids` holds every era, and the tracks cover the last of them. */
 export function newColumns(
@@ -84,19 +101,23 @@ export function draftFromSchemas(all: readonly Schema[], settings: TableSettings
   const partitionType = all
     .flatMap(({ fields }) => fields)
     .findLast((field) => isColumn(field, partition))?.type;
+  const terms = all.at(-1)?.terms;
   const text = draftContract({
     format: 1,
     name,
+    description: terms?.description,
     relation,
     partition: partitionType?.kind.startsWith('timestamp')
       ? commented(
           { column: partition, grain: 'day' },
           'A timestamp: set "grain" and "timezone" as the table is partitioned.',
         )
-      : partition,
-    version: { table: versionTable, column: versionColumn },
-    eras: schemas.map((schema, index) => eraKeys(schema, `${index + 1}`)),
+      : terms && partitionType?.kind === 'date'
+        ? { column: partition, type: 'date' }
+        : partition,
+    version: versionColumn && { table: versionTable, column: versionColumn },
+    eras: schemas.map((schema, index) => eraEntry(schema, `${index + 1}`, !versionColumn, index === 0)),
     columns: new Map(newColumns(tracks, ids, [partition]).map((column) => [column.name, column.keys])),
   });
-  return { text, schemas, warnings };
+  return { text: editorLine + text, schemas, warnings };
 }

@@ -1,7 +1,7 @@
 // Carries a column that the contract has already into new eras, and leaves its old eras reading as they did.
 import { type ContractEditor, type Keys, sameValue, type Value } from '../contract/edit.js';
 import { type CellKeys, cellKeys } from '../contract/grid/cell-keys.js';
-import { numberOf } from '../contract/grid/declaration.js';
+import { idOf, numberOf } from '../contract/grid/declaration.js';
 import type { Cell, Column } from '../contract/grid/grid.js';
 import {
   type ColumnType,
@@ -11,7 +11,7 @@ import {
   typeText,
 } from '../contract/values/column-type.js';
 import { holds, isEnum } from '../contract/values/type-order.js';
-import { commonType, writtenKeys } from './new-column.js';
+import { commonType, readType, writtenKeys } from './new-column.js';
 import { bySelector } from './selectors.js';
 import type { Track, Written } from './tracks.js';
 
@@ -32,6 +32,8 @@ export function trackOf(column: Column, position: number, { number, shape }: Col
     path: !last ? [] : last.source.kind === 'sql' ? [column.name] : [last.source.column, ...last.source.path],
     twin: last?.dualWrite,
     number: numberOf(last?.declared) ?? number,
+    id: idOf(last?.declared),
+    label: column.name,
     type: last?.stored ?? (shape === undefined ? undefined : parseColumnType(shape)),
     isLive: last === column.cells[position],
   };
@@ -61,7 +63,7 @@ export function nextKeys(before: Cell, step: Written | 'unchanged', type: Column
     column: isSameName ? kept.column : column,
     quote: quote ?? kept.quote,
     required: isRequired,
-    null_rate: isRequired ? undefined : kept.null_rate,
+    null_rate: isRequired ? undefined : (written.null_rate ?? kept.null_rate),
     values: sameValue(accepted?.toSorted(), kept.values?.toSorted()) ? kept.values : accepted,
     range: before.scale === undefined ? (range ?? kept.range) : kept.range,
   };
@@ -78,7 +80,7 @@ function nextType({ type, cells }: Column, { steps }: Track, shape?: string): Co
   if (fresh.length === 0) return type;
   const common: ColumnType = fresh.some(({ isOpaque }) => isOpaque)
     ? { kind: 'text' }
-    : commonType([type, ...fresh.map((field) => field.type)]);
+    : commonType([type, ...fresh.map(readType)]);
   const isMeasured = cells.some(({ scale, range, mean }) => (scale ?? range ?? mean) !== undefined);
   return isMeasured && !isNumber(common) ? type : common;
 }

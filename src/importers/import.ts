@@ -3,19 +3,20 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readText } from '../base/files.js';
 import { InputError, type Problem } from '../base/problem.js';
-import { counted, listed } from '../base/words.js';
+import { counted } from '../base/words.js';
 import type { Grid } from '../contract/grid/grid.js';
 import { readContract } from '../contract/read.js';
-import { parseRelationName, relationText } from '../contract/values/relation-name.js';
 import { contractsFolder, loadContracts } from '../dbt/contracts.js';
 import { shownPath, type Workspace } from '../dbt/project.js';
 import { appendSchemas } from './append.js';
-import { draftFromSchemas, type Imported, type TableSettings } from './draft.js';
+import { draftFromSchemas, type Imported } from './draft.js';
 import { readSchemas } from './read-schema.js';
 import type { Schema, SchemaOptions } from './schema.js';
+import { mustMatch, openQuestions, type TableFlags, tableSettings, withAnswers } from './settings.js';
+import { keptTerms, mustBeOneTable, withTerms, withTermsLeft } from './terms.js';
+import { type Unexpressed, unexpressedIn, unexpressedProblems } from './unexpressed.js';
 
-export interface ImportOptions extends Partial<TableSettings>, SchemaOptions {
-  readonly name: string;
+export interface ImportOptions extends TableFlags, SchemaOptions {
   /** One for each file: what the version column holds for it. */
   readonly versions?: readonly string[];
 }
@@ -24,13 +25,19 @@ export interface ImportResult extends Imported {
   readonly path: string;
   readonly grid: Grid;
   readonly isNew: boolean;
+  readonly unexpressed: readonly Unexpressed[];
 }
 
 export async function importSchemas(
   workspace: Workspace,
   files: readonly string[],
-  options: ImportOptions,
+  flags: ImportOptions,
 ): Promise<ImportResult> {
+  const schemas = inOrder(await readSchemas(files, flags), flags.versions);
+  const newest = schemas.at(-1);
+  if (!newest) throw new RangeError('There is no file to import.');
+  mustBeOneTable(schemas);
+  const options = withAnswers(flags, newest);
   const existing = loadContracts(workspace).find(
     ({ name }) => name.toLowerCase() === options.name.toLowerCase(),
   );
@@ -48,13 +55,27 @@ export async function importSchemas(
       help: 'Use that name, or rename the file.',
     });
   }
-  const schemas = inOrder(await readSchemas(files, options), options.versions);
   const imported = existing
     ? asRefusal(file, () => appendSchemas(existing, readText(path, file), schemas))
-    : draftFromSchemas(schemas, tableSettings(options));
-  const grid = asRefusal(file, () => readContract(file, imported.text));
-  const warnings = [...misordered(schemas), ...imported.warnings, ...unexpressed(imported.schemas)];
-  return { ...imported, warnings, path, grid, isNew: !existing };
+    : draftFromSchemas(schemas, tableSettings(options, newest));
+  const read = (text: string) => asRefusal(file, () => readContract(file, text));
+  const withEras = read(imported.text);
+  const isAdded = ({ file: name }: Schema) => imported.schemas.some((added) => added.file === name);
+  const { text, warnings: ofTerms } = isAdded(newest)
+    ? withTerms(withEras, imported.text, newest)
+    : { text: imported.text, warnings: keptTerms(withEras, newest) };
+  const grid = text === imported.text ? withEras : read(text);
+  const unexpressed = unexpressedIn(
+    schemas.filter(isAdded).map((schema) => withTermsLeft(schema, grid.partition.column, newest)),
+  );
+  const warnings = [
+    ...misordered(schemas),
+    ...imported.warnings,
+    ...unexpressedProblems(unexpressed, newest.terms !== undefined),
+    ...ofTerms,
+    ...(existing ? [] : openQuestions(grid, options)),
+  ];
+  return { text, schemas: imported.schemas, warnings, unexpressed, path, grid, isNew: !existing };
 }
 
 /** The lines of a contract that was never written would only mislead. */
@@ -76,57 +97,19 @@ function asRefusal<T>(file: string, step: () => T): T {
   }
 }
 
-function tableSettings({
-  name,
-  relation,
-  partition,
-  versionColumn,
-  versionTable,
-}: ImportOptions): TableSettings {
-  if (relation && partition && versionColumn)
-    return { name, relation, partition, versionColumn, versionTable };
-  const given = { '--relation': relation, '--partition': partition, '--version-column': versionColumn };
-  const missing = Object.entries(given).flatMap(([flag, value]) => (value ? [] : flag));
-  const message = `There is no contract named ${name} yet, and a new one needs ${listed(missing)}.`;
-  throw new InputError({ code: 'missing-flag', message, help: 'Add what is missing, or correct --name.' });
-}
-
-/** A flag that contradicts the contract is more likely a wrong --name than a wish to change it. */
-function mustMatch({ name, at, relation, partition, version }: Grid, options: ImportOptions): void {
-  const short = (text?: string) => {
-    const parsed = text === undefined ? undefined : parseRelationName(text);
-    return parsed ? relationText(parsed) : text;
-  };
-  const pairs = [
-    ['--relation', short(options.relation), relationText(relation)],
-    ['--partition', options.partition, partition.column],
-    ['--version-column', options.versionColumn, 'column' in version ? version.column : 'none'],
-    [
-      '--version-table',
-      short(options.versionTable),
-      'table' in version ? relationText(version.table) : 'none',
-    ],
-  ] as const;
-  const problems = pairs.flatMap(([flag, given, own]) =>
-    given === undefined || given.toLowerCase() === own.toLowerCase()
-      ? []
-      : {
-          code: 'flag-conflict',
-          at,
-          message: `${flag} is ${given}, but ${name} has ${own}.`,
-          help: 'Leave the flag out, or correct --name.',
-        },
-  );
-  if (problems.length > 0) throw new InputError(problems);
-}
-
 const naturally = new Intl.Collator('en', { numeric: true }).compare;
+
+/** 2.0.0-rc1 comes before 2.0.0. */
+function byVersion({ version: a = '' }: Schema, { version: b = '' }: Schema): number {
+  const isDraftOf = (draft: string, final: string) => final.includes('.') && draft.startsWith(`${final}-`);
+  return Number(isDraftOf(b, a)) - Number(isDraftOf(a, b)) || naturally(a, b);
+}
 
 /** Schemas that name their own versions go by those, since a shell lists 1-0-10 before 1-0-2. */
 function inOrder(schemas: readonly Schema[], versions?: readonly string[]): readonly Schema[] {
   if (!versions) {
     const areNamed = schemas.every(({ version }) => version !== undefined);
-    return areNamed ? schemas.toSorted((a, b) => naturally(a.version ?? '', b.version ?? '')) : schemas;
+    return areNamed ? schemas.toSorted(byVersion) : schemas;
   }
   if (versions.length === schemas.length)
     return schemas.map((schema, index) => ({ ...schema, version: versions[index] }));
@@ -151,25 +134,3 @@ const misordered = (schemas: readonly Schema[]): Problem[] =>
       help,
     };
   });
-
-/** Each field is named once, with the first file that says it. */
-function unexpressed(schemas: readonly Schema[]): Problem[] {
-  const said = new Set<string>();
-  return schemas.flatMap(({ file, unexpressed: left }) =>
-    [...left].flatMap(([what, names]) => {
-      const fresh = names.filter((name) => !said.has(`${what} ${name}`));
-      for (const name of fresh) said.add(`${what} ${name}`);
-      if (fresh.length === 0) return [];
-      const help =
-        what === 'default'
-          ? 'A default never becomes a value: eras without the field read as "not recorded".'
-          : undefined;
-      return {
-        code: 'not-expressed',
-        at: { file },
-        message: `Not in the contract (${what}): ${listed(fresh)}.`,
-        help,
-      };
-    }),
-  );
-}

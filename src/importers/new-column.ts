@@ -1,17 +1,29 @@
 // The settings of a column that the contract does not have yet.
 import { type Keys, sameValue, type Value } from '../contract/edit.js';
 import { type CellKeys, pathKey } from '../contract/grid/cell-keys.js';
-import { type ColumnType, exactDigits, isNumber, typeText } from '../contract/values/column-type.js';
+import {
+  type ColumnType,
+  exactDigits,
+  isBareNumeric,
+  isNumber,
+  sameType,
+  typeText,
+} from '../contract/values/column-type.js';
 import { holds } from '../contract/values/type-order.js';
 import type { Field } from './schema.js';
 import { bySelector } from './selectors.js';
 import type { Written } from './tracks.js';
 
+export const readType = ({ readAs, type }: Field): ColumnType => readAs ?? type;
+
 /** A type that loses no value of any of them. */
 export function commonType(types: readonly ColumnType[]): ColumnType {
   const widest = types.find((type) => types.every((other) => holds(type, other)));
   // A value is cast to its column's type, so that has to be one that every warehouse knows.
-  if (widest) return widest.kind === 'other' ? { kind: isNumber(widest) ? 'double' : 'text' } : widest;
+  if (widest)
+    return widest.kind === 'other' && !isBareNumeric(widest)
+      ? { kind: isNumber(widest) ? 'double' : 'text' }
+      : widest;
   const digits = types.flatMap((type) => exactDigits(type) ?? []);
   const scale = Math.max(...digits.map(({ fraction }) => fraction));
   const precision = scale + Math.max(...digits.map(({ whole }) => whole));
@@ -29,23 +41,11 @@ export function writtenKeys({ field, twin }: Written, type: ColumnType | undefin
     stored: type && typeText(field.type),
     dual_write: twin?.path[0],
     required: field.required || undefined,
+    null_rate: field.nullRate === undefined || field.required ? undefined : { max: field.nullRate },
     values: field.values,
-    range: type && isNumber(type) ? field.range : undefined,
+    range: type && (isNumber(type) || sameType(type, field.readAs)) ? field.range : undefined,
     declared: field.declared,
   };
-}
-
-/** A plain identifier for the field, that `taken` (in lower case) does not hold yet. */
-export function outputName({ path }: Field, taken: Set<string>): string {
-  const stem = path
-    .map((step) => step.replaceAll(/[^\p{L}\p{N}_]+/gu, '_'))
-    .join('_')
-    .replace(/^(?=\d|erawise_|$)/i, '_')
-    .replace(/__(state|label)$/i, '_$1');
-  let name = stem;
-  for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${stem}_${count}`;
-  taken.add(name.toLowerCase());
-  return name;
 }
 
 /** `cells` has an entry for each of `ids`. The newest cell's keys go on the column, and older ones under `eras`. */
@@ -62,7 +62,7 @@ export function newColumn(
     ? undefined
     : fields.some(({ isOpaque }) => isOpaque)
       ? ({ kind: 'text' } as const)
-      : commonType(fields.map((field) => field.type));
+      : commonType(fields.map(readType));
   const defaults: Record<string, Value> = {
     column: name,
     stored: type && typeText(type),
@@ -91,6 +91,9 @@ export function newColumn(
     since: first > 0 ? ids[first] : undefined,
     until: last < ids.length - 1 ? ids[last] : undefined,
     ...base,
+    severity: newest?.warns?.length
+      ? Object.fromEntries(newest.warns.map((check) => [check, 'warn']))
+      : undefined,
     imported: isPassedThrough && newest ? { shape: typeText(newest.type) } : undefined,
     eras: eras.size > 0 ? eras : undefined,
   };

@@ -12,22 +12,27 @@ const largestSchema = 4_000_000;
 
 const stringOrComment = /"(?:[^"\\\n]|\\.)*"|(?<!:)\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
 
+const looksLikeJson = (text: string): boolean => /^\s*[{[/]/.test(text);
+
+/** JSON loses its comments and the tabs that indent it, and keeps its lines. */
+export function asYaml(text: string): string {
+  const blank = (match: string) => (match.startsWith('"') ? match : match.replaceAll(/[^\n]/g, ' '));
+  return looksLikeJson(text)
+    ? text.replaceAll(stringOrComment, blank).replaceAll(/^\s+/gm, (space) => space.replaceAll('\t', ' '))
+    : text;
+}
+
 /** JSON, with the comments and trailing commas that people leave in it, or YAML. YAML's parser reads both. */
 export function parseData(file: string, text: string): unknown {
   mustFit(file, text, largestSchema);
-  const isJson = /^\s*[{[/]/.test(text);
-  const blank = (match: string) => (match.startsWith('"') ? match : match.replaceAll(/[^\n]/g, ' '));
-  const source = isJson
-    ? text.replaceAll(stringOrComment, blank).replaceAll(/^\s+/gm, (space) => space.replaceAll('\t', ' '))
-    : text;
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, {
+  const document = parseDocument(asYaml(text), {
     lineCounter,
     merge: true,
     prettyErrors: false,
     uniqueKeys: false,
   });
-  const invalid = `This is not valid ${isJson ? 'JSON' : 'JSON or YAML'}`;
+  const invalid = `This is not valid ${looksLikeJson(text) ? 'JSON' : 'JSON or YAML'}`;
   const [error] = document.errors;
   const lineOf = (offset = 0) => lineCounter.linePos(offset).line;
   if (error) {

@@ -1,4 +1,4 @@
-// What the three schema languages have in common, and how a tree of fields becomes a list of columns.
+// What the schema languages have in common, and how a tree of fields becomes a list of columns.
 import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/problem.js';
 import { counted } from '../base/words.js';
@@ -6,11 +6,14 @@ import { type Declaration, numberOf, type Part, type SchemaLanguage } from '../c
 import type { Bounds } from '../contract/grid/grid.js';
 import { type ColumnType, parseColumnType } from '../contract/values/column-type.js';
 import { Declarer, deepest } from './declare.js';
+import type { Terms } from './terms.js';
 
 export type Shape =
   | {
       readonly kind: 'scalar';
       readonly type: string;
+      /** The type that it stands for, where a text holds a number or a time. */
+      readonly readAs?: ColumnType;
       readonly values?: readonly string[];
       readonly range?: Bounds;
     }
@@ -22,8 +25,18 @@ export type Shape =
 /** Names, and inclusive ranges of numbers. */
 export type Reserved = readonly (string | readonly number[])[];
 
-export interface Member {
+/** What only a data contract says of a field. */
+interface Tolerances {
+  /** The highest share of nulls. */
+  readonly nullRate?: string;
+  /** The checks that only warn. */
+  readonly warns?: readonly string[];
+}
+
+export interface Member extends Tolerances {
   readonly name: string;
+  /** Its logical name, where the language has one besides the physical. */
+  readonly label?: string;
   readonly shape: Shape;
   readonly required: boolean;
   readonly description?: string;
@@ -37,11 +50,13 @@ export interface Member {
 }
 
 /** A leaf of the tree: what one column reads. */
-export interface Field {
+export interface Field extends Tolerances {
   readonly path: readonly string[];
+  readonly label?: readonly string[];
   /** Another top-level name differs from this one only in case. */
   readonly quote: boolean;
   readonly type: ColumnType;
+  readonly readAs?: ColumnType;
   readonly isOpaque: boolean;
   readonly required: boolean;
   readonly values?: readonly string[];
@@ -59,6 +74,7 @@ export interface Schema {
   readonly language: SchemaLanguage;
   /** Set where the file names its own version, as Iglu's do. */
   readonly version?: string;
+  readonly terms?: Terms;
   readonly fields: readonly Field[];
   /** By the dotted name of the message's field, which is empty for the row itself. */
   readonly reserved: ReadonlyMap<string, Reserved>;
@@ -71,6 +87,10 @@ export interface SchemaOptions {
   readonly include: readonly string[];
   /** Which message or record, of several in a file. */
   readonly message?: string;
+  /** Which table, of several in a data contract. Default: the one called `name`. */
+  readonly table?: string;
+  /** Of the contract. */
+  readonly name?: string;
 }
 
 const limits = { fields: 10_000, depth: deepest };
@@ -90,6 +110,15 @@ export const pathText = (path: readonly string[]): string => path.join('.');
 
 export const schemaError = (file: string, message: string, help: string, line?: number): InputError =>
   new InputError({ code: 'bad-schema', at: { file, line }, message, help });
+
+export function withUnexpressed(
+  schema: Schema,
+  more: readonly (readonly [what: string, name: string])[],
+): Schema {
+  const unexpressed = new Map(schema.unexpressed);
+  for (const [what, name] of more) unexpressed.set(what, [...new Set(unexpressed.get(what)).add(name)]);
+  return { ...schema, unexpressed };
+}
 
 export function flatten(
   file: string,
@@ -119,6 +148,8 @@ export function flatten(
         visit(inner, chain, [...ids, shape.id]);
         continue;
       }
+      if (member.nullRate && !above.every(({ required }) => required))
+        left.push({ what: 'a null rate inside an optional object', name });
       if (shape.kind !== 'scalar') {
         left.push({
           what: `${isRecursive ? 'recursive ' : ''}${shapeName(shape)}, passed through whole`,
@@ -148,17 +179,21 @@ export function flatten(
 
 function toField(
   chain: readonly Member[],
-  { shape, description }: Member,
+  { shape, description, label, nullRate, warns }: Member,
   declared?: Declaration,
 ): Omit<Field, 'quote'> {
   return {
     path: chain.map(({ name }) => name),
+    label: label === undefined ? undefined : chain.map((step) => step.label ?? step.name),
+    nullRate: chain.slice(0, -1).every(({ required }) => required) ? nullRate : undefined,
+    warns,
     type: parseColumnType(shapeName(shape)),
     isOpaque: shape.kind !== 'scalar',
     required: chain.every(({ required }) => required),
     ...(shape.kind === 'scalar' && {
       values: shape.values?.length ? shape.values : undefined,
       range: shape.range,
+      readAs: shape.readAs,
     }),
     description: description?.trim() || undefined,
     aliases: chain.map(({ aliases }) => aliases ?? []),

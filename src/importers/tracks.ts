@@ -1,7 +1,9 @@
-// Follows each column from schema to schema: by name, then by alias or field number.
+// Follows each column from schema to schema: by name, then by alias, field number, id or logical name.
+import { idOf } from '../contract/grid/declaration.js';
 import type { Column } from '../contract/grid/grid.js';
 import type { ColumnType } from '../contract/values/column-type.js';
 import { holds } from '../contract/values/type-order.js';
+import { outputName } from './output-name.js';
 import type { Field, Schema } from './schema.js';
 
 /** How one schema writes a column. `twin` holds the same values under another name. */
@@ -20,6 +22,9 @@ export interface Track {
   path: readonly string[];
   twin?: string;
   number?: string;
+  id?: string;
+  /** The output name that it has, or would have. */
+  label?: string;
   type?: ColumnType;
   isLive: boolean;
 }
@@ -40,6 +45,14 @@ const keepsNumber = (field: Field, { number, type }: Track): boolean =>
   number !== undefined &&
   field.number === number &&
   (!type || holds(field.type, type) || holds(type, field.type));
+
+const labelOf = (field: Field): string | undefined => field.label && outputName(field, new Set());
+
+/** In a data contract, a property that keeps its id or its logical name is the same property. */
+function keepsIdentity(field: Field, { id, label }: Track): boolean {
+  const own = idOf(field.declared);
+  return id !== undefined && own !== undefined ? id === own : label !== undefined && labelOf(field) === label;
+}
 
 export const numbersDiffer = (field: Field, { number }: Pick<Track, 'number'>): boolean =>
   number !== undefined && field.number !== undefined && field.number !== number;
@@ -71,6 +84,7 @@ export function follow(tracks: Track[], schema: Schema, position: number): void 
     if (!written) continue;
     const { path, number, type } = written.field;
     Object.assign(track, { path, number, type, twin: written.twin?.path[0] });
+    Object.assign(track, { id: idOf(written.field.declared), label: labelOf(written.field) });
   }
 }
 
@@ -106,7 +120,11 @@ function match(tracks: readonly Track[], fields: readonly Field[]): Map<Track, W
     for (const one of [field, twin]) if (one) free.delete(one);
   };
   const renamed = (track: Track) =>
-    [...free].find((field) => wasCalled(field, track.path) || (track.isLive && keepsNumber(field, track)));
+    [...free].find(
+      (field) =>
+        wasCalled(field, track.path) ||
+        (track.isLive && (keepsNumber(field, track) || keepsIdentity(field, track))),
+    );
   const live = tracks.filter(({ isLive }) => isLive);
   for (const track of live) {
     const [own, twin] = [named(track.path), track.twin === undefined ? undefined : named([track.twin])];

@@ -1,6 +1,6 @@
 // What a schema file said of a cell beyond its type. `import` writes it, `compat` compares it, and no SQL reads it.
 
-export const schemaLanguages = ['avro', 'json-schema', 'protobuf'] as const;
+export const schemaLanguages = ['avro', 'json-schema', 'protobuf', 'odcs'] as const;
 export type SchemaLanguage = (typeof schemaLanguages)[number];
 
 /** A field, a record above one, or something inside one. */
@@ -10,6 +10,8 @@ export type Part = {
   /** Never null where what holds it is there. */
   readonly required?: boolean;
   readonly values?: readonly string[];
+  /** What a data contract knows it by, whatever its name. */
+  readonly id?: string;
   /** Its earlier names. */
   readonly aliases?: readonly string[];
   /** A record whose fields are not listed. */
@@ -54,3 +56,7 @@ export const numberOf = (declared: Declaration | undefined): string | undefined 
     : chainOf(declared)
         .map(({ number }) => number)
         .join('.');
+
+/** A data contract's ids along the way. Each is unique only among its neighbours. */
+export const idOf = (declared: Declaration | undefined): string | undefined =>
+  declared?.id === undefined ? undefined : partKey(chainOf(declared).map(({ id = '' }) => id));

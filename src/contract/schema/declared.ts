@@ -7,6 +7,7 @@ const partKeys = {
   type: words.optional(),
   required: flag.optional(),
   values: listOf(spelling).optional(),
+  id: words.optional(),
   aliases: listOf(spelling).optional(),
   whole: flag.optional(),
   wire: words.optional(),
