@@ -21,7 +21,10 @@ async function wheel() {
 const gitUrl = () => `git+${pathToFileURL(root).href}`;
 const init = ['init', 'raw.t', '--partition', 'd'];
 
-describe.each([wheel, gitUrl].map((source) => [source.name, source]))('from the %s', (_, source) => {
+describe.each([
+  ['wheel', wheel],
+  ['git URL', gitUrl],
+])('from the %s', (_, source) => {
   let env;
   const installed = (pattern) =>
     globSync(`../lib/*/site-packages/${pattern}`, { cwd: env.bin, absolute: true });
