@@ -60,6 +60,7 @@ export function withTermsLeft(schema: Schema, partition: string, newest: Schema)
     ...Object.entries({ required, values, range, description }).map(
       ([key, value]) => [`the partition column's "${key}"`, value ? partition : undefined] as const,
     ),
+    ...terms.key.map((name) => ['a key that holds an object', !columnCalled(schema, name) && name] as const),
     ...terms.partitions.map((name) => ['partitioned', !isSame(name, partition) && name] as const),
     [
       'the element of the latency, since freshness goes by the partition',
