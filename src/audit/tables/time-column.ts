@@ -24,7 +24,7 @@ const ranks = [
 
 /** Times in the life of what a row describes. A column may well be null for the young, or for what has not ended. */
 const isOtherTime =
-  /\b(birth|born|dob|death|due|expir|end(s|ed)?\b|until|valid to|delet|cancel|clos|resol|complet|finish|ship(ped)?\b|deliver|refund|return|churn|terminat|next|estimat|expect|schedul|plan|deadline|renew|found|last (login|seen|activ))/;
+  /\b(birth|born|dob|death|due|expir|end(s|ed)?\b|until|valid to|delet|cancel|clos|resol|complet|finish|ship|limit|deliver|refund|return|churn|terminat|next|estimat|expect|schedul|plan|deadline|renew|found|last (login|seen|activ))/;
 
 const isTime = ({ family }: TableColumn): boolean => family === 'date' || family === 'timestamp';
 

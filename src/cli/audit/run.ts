@@ -1,6 +1,7 @@
 import { audit } from '../../audit/audit.js';
 import { parsedProject } from '../../audit/scope/project.js';
 import { scopeOf } from '../../audit/scope/scope.js';
+import { auditedTables } from '../../audit/summary.js';
 import { writeDrafts } from '../../audit/write-drafts.js';
 import { InputError } from '../../base/problem.js';
 import { exitWithFindings, print, printJson, warn } from '../output.js';
@@ -30,7 +31,7 @@ export async function runAudit(flags: AuditFlags): Promise<void> {
     const written = flags.write ? writeDrafts(project, drafts, scope.broken) : undefined;
     show(flags, auditJson(result, written), auditSections(result, { ...flags, written }));
     if (result.findings.some(({ severity }) => severity !== 'note')) exitWithFindings();
-    else if (result.tables.length === 0 && result.skipped.length > 0) {
+    else if (auditedTables(result).length === 0 && result.skipped.length > 0) {
       const help = 'Load the data, or name a --target that holds it.';
       throw new InputError({ code: 'no-table', message: 'No table could be read.', help });
     }
