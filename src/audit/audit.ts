@@ -10,12 +10,13 @@ import { deniesSomething, placeholderTest } from '../lint/evidence/placeholder.j
 import { lint, type LintResult } from '../lint/lint.js';
 import { TRUE } from '../sql/conditions.js';
 import type { Session } from '../warehouse/session.js';
-import { questioned } from './findings/questions.js';
-import { type AuditFinding, verdictOn } from './findings/verdict.js';
+import { questioned } from './findings/counts.js';
+import { type AuditFinding, verdictOn, withoutEchoes } from './findings/verdict.js';
 import type { Scope } from './scope/scope.js';
 import { eachApart, type Skipped, skippedOf, together } from './tables/apart.js';
 import { AuditedTable } from './tables/audited.js';
 import { draftAll } from './tables/drafts.js';
+import { contractedRows, draftedRows } from './tables/table-rows.js';
 
 export interface Audit {
   readonly scope: Scope;
@@ -53,6 +54,7 @@ const worstFirst = (a: AuditFinding, b: AuditFinding): number =>
 
 export async function audit(session: Session, scope: Scope): Promise<Audit> {
   const { project, warehouse, progress } = session;
+  const { dialect } = warehouse;
   const { lineage, models } = scope;
   const { drafted, skipped } = await draftAll(
     session,
@@ -60,17 +62,17 @@ export async function audit(session: Session, scope: Scope): Promise<Audit> {
   );
   lineage.adopt(drafted.map(({ grid }) => grid));
   const tables = [
-    ...scope.contracted.map(({ grid, homes }) => new AuditedTable(warehouse, lineage, grid, homes)),
-    ...drafted.map((one) => new AuditedTable(warehouse, lineage, one.grid, [one], one)),
+    ...scope.contracted.map(
+      (one) => new AuditedTable(one.grid, one.homes, contractedRows(dialect, lineage, one)),
+    ),
+    ...drafted.map((one) => new AuditedTable(one.grid, one.members, draftedRows(dialect, one), one)),
   ];
   const byNode = new Map(tables.flatMap((table) => table.homes.map(({ node }) => [node, table])));
   const tableOf = (node: ManifestNode) =>
     byNode.get(node) ?? tables.find(({ grid }) => grid === lineage.generated.get(node)?.grid);
 
   const { findings, evidence, coverage, ignored } = await lintFor(project, lineage, models);
-  const asked = findings.map((finding) =>
-    questioned(finding, { dialect: warehouse.dialect, evidence, tableOf }),
-  );
+  const asked = findings.map((finding) => questioned(finding, { dialect, evidence, tables, tableOf }));
   const counts = asked.flatMap((one) => one.counts);
   progress('Counting the rows behind each finding');
   const { failures } = await eachApart(
@@ -78,7 +80,7 @@ export async function audit(session: Session, scope: Scope): Promise<Audit> {
     tables,
     ({ homes }) => homes[0]?.table.name ?? '',
     together((table) =>
-      table.count([
+      table.count(warehouse, [
         ...(table.drafted ? [] : [TRUE]),
         ...counts.flatMap((one) => (one.table === table ? [one.condition, one.reaching ?? TRUE] : [])),
       ]),
@@ -87,13 +89,25 @@ export async function audit(session: Session, scope: Scope): Promise<Audit> {
   const exposuresOf = exposuresDownstream(lineage);
   return {
     scope,
-    findings: asked
-      .flatMap((one) => verdictOn(one, evidence) ?? [])
+    findings: withoutEchoes(
+      asked.flatMap((one) => verdictOn(one, evidence) ?? []),
+      lineage,
+    )
       .map((finding) => ({ ...finding, exposures: exposuresOf(finding.model).map(({ id }) => id) }))
       .sort(worstFirst),
     tables,
     skipped: [...scope.skipped, ...skipped, ...failures.map(skippedOf)],
-    coverage,
+    coverage: {
+      ...coverage,
+      models: coverage.models + scope.blocked.length,
+      unanalysed: [
+        ...coverage.unanalysed,
+        ...scope.blocked.map(({ id }) => ({
+          model: id,
+          reason: 'it is built on a contract that cannot be read',
+        })),
+      ],
+    },
     ignored,
   };
 }

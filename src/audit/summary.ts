@@ -1,15 +1,19 @@
 // What an audit says of each table, and of what it did not see.
 import type { Grid } from '../contract/grid/grid.js';
+import { partitionReadings, versionColumns } from '../contract/grid/homes.js';
 import { relationText } from '../contract/values/relation-name.js';
 import { sumOf } from '../base/collections.js';
 import { recordedCells } from '../contract/grid/cells.js';
 import { changeText } from '../init/draft-eras.js';
 import { wordsIn } from '../lineage/unseen.js';
 import type { Audit } from './audit.js';
+import type { Planned } from './scope/plan.js';
 import type { Contracted, Scope } from './scope/scope.js';
 import type { Skipped } from './tables/apart.js';
+import { wantedIn } from './tables/arranged.js';
 import type { AuditedTable } from './tables/audited.js';
-import type { Drafted, Planned } from './tables/drafts.js';
+import type { Described } from './tables/describe.js';
+import type { Drafted } from './tables/drafts.js';
 import type { TimeColumn } from './tables/time-column.js';
 
 export interface TableSummary {
@@ -34,14 +38,23 @@ export interface TableSummary {
   readonly questions: readonly string[];
 }
 
-const ofPlanned = ({ relation, wanted, statistics }: Planned, time?: TimeColumn): TableSummary => ({
-  relation,
+function sizesOf(tables: readonly Described[]): Pick<TableSummary, 'rows' | 'bytes'> {
+  const size = (key: 'rows' | 'bytes') =>
+    tables.every(({ statistics }) => statistics[key] !== undefined)
+      ? sumOf(tables, ({ statistics }) => statistics[key] ?? 0)
+      : null;
+  return { rows: size('rows'), bytes: size('bytes') };
+}
+
+const ofPlanned = (planned: Planned, time?: TimeColumn): TableSummary => ({
+  relation: planned.relation,
   partition: time?.column.name ?? null,
   partition_by: time?.by ?? null,
   contract: null,
-  columns: wanted.map(({ name }) => name),
-  rows: statistics.rows ?? null,
-  bytes: statistics.bytes ?? null,
+  columns: [
+    ...new Set(planned.members.flatMap((member) => wantedIn(planned, member).map(({ name }) => name))),
+  ],
+  ...sizesOf(planned.members),
   eras: [],
   questions: [],
 });
@@ -55,23 +68,21 @@ const namesIn = (grid: Grid): string[] =>
 
 function ofContracted({ grid, homes, wanted }: Contracted): TableSummary {
   const known = [
-    grid.partition.column.toLowerCase(),
+    ...[
+      grid.partition.column,
+      ...partitionReadings(grid, grid.eras).map(({ column }) => column),
+      ...versionColumns(grid.version),
+    ].map((name) => name.toLowerCase()),
     ...namesIn(grid),
-    'column' in grid.version && grid.version.column.toLowerCase(),
   ];
   const others = [...new Set(wanted)].filter((name) => !known.includes(name));
-  const size = (key: 'rows' | 'bytes') =>
-    homes.every(({ statistics }) => statistics[key] !== undefined)
-      ? sumOf(homes, ({ statistics }) => statistics[key] ?? 0)
-      : null;
   return {
-    relation: relationText(grid.relation),
+    relation: relationText(grid.family ?? grid.relation),
     partition: grid.partition.column,
     partition_by: 'contract',
     contract: grid.at.file,
     columns: [...new Set(wanted)].filter((name) => known.includes(name)),
-    rows: size('rows'),
-    bytes: size('bytes'),
+    ...sizesOf(homes),
     eras: [],
     questions:
       others.length > 0 ? [`Not judged, since the contract leaves them out: ${others.join(', ')}.`] : [],
@@ -81,10 +92,12 @@ function ofContracted({ grid, homes, wanted }: Contracted): TableSummary {
 const byRelation = (a: TableSummary, b: TableSummary): number => a.relation.localeCompare(b.relation);
 
 export const plannedTables = ({ planned, contracted }: Scope): TableSummary[] =>
-  [...contracted.map(ofContracted), ...planned.map((one) => ofPlanned(one, one.times[0]))].sort(byRelation);
+  [...contracted.map(ofContracted), ...planned.map((one) => ofPlanned(one, one.times.at(-1)?.[0]))].sort(
+    byRelation,
+  );
 
 /** Those that may hide a wrong number. The advice that follows each is for a contract. */
-function questionsOf({ draft, time }: Drafted): string[] {
+function questionsOf({ draft, time, passedOver }: Drafted): string[] {
   const kinds = [
     'gap',
     'never_filled',
@@ -94,6 +107,7 @@ function questionsOf({ draft, time }: Drafted): string[] {
     'possible_recode',
   ];
   return [
+    ...passedOver,
     ...(time ? draft.warnings : []).map(({ message }) => message),
     ...draft.columns.flatMap(({ name, observations }) =>
       observations.flatMap(({ kind, message }) =>
@@ -142,10 +156,8 @@ export function auditedTables({ scope, tables, skipped }: Audit): TableSummary[]
 /** A contract that cannot be read is one more thing that was skipped. */
 export const allSkipped = ({ broken }: Scope, skipped: readonly Skipped[]): Skipped[] => [
   ...skipped,
-  ...[...new Map(broken.toReversed().map(({ at, message }) => [at?.file ?? '', message]))].map(
-    ([relation, message]) => ({
-      relation,
-      reason: `The contract was not used: ${message}`,
-    }),
-  ),
+  ...broken.map(({ name, problems: [problem] }) => ({
+    relation: problem?.at?.file ?? name,
+    reason: `The contract was not used: ${problem?.message ?? ''}`,
+  })),
 ];

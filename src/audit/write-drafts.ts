@@ -1,12 +1,15 @@
 // Saves the drafts of the tables that have eras, so that `lint` can keep watch.
-import { join, resolve } from 'node:path';
-import { stringify } from 'yaml';
-import { readText, writeText } from '../base/files.js';
+import { join } from 'node:path';
+import { writeText } from '../base/files.js';
 import { isPresent } from '../base/listing.js';
-import { attempted, type Problem } from '../base/problem.js';
-import { contractsFolder } from '../dbt/contracts.js';
+import { editContract } from '../contract/edit.js';
+import { partitionReadings } from '../contract/grid/homes.js';
+import { type BrokenContract, contractsFolder } from '../dbt/contracts.js';
+import { editorLine, keepEditorSchema } from '../dbt/editor-schema.js';
 import { type Project, shownPath } from '../dbt/project.js';
-import { wordsIn } from '../lineage/unseen.js';
+import type { Surveyed } from '../init/survey/survey.js';
+import { documentRows } from '../profile/keys/columns.js';
+import { commentLines } from '../yaml/layout.js';
 import type { Drafted } from './tables/drafts.js';
 
 export interface Written {
@@ -18,36 +21,47 @@ export interface Written {
 
 export const hasEras = ({ draft }: Drafted): boolean => draft.eras.length > 1;
 
-/** The columns that were not read are listed, or `drift` would take them for new ones. */
-function textOf({ draft, columns, wanted, time }: Drafted): string {
-  const ignore = columns
-    .filter((column) => !wanted.includes(column) && column !== time?.column)
-    .map(({ name }) => name);
-  const remark =
-    '# erawise audit read only the columns that a finding could rest on. These were not read, and the view leaves\n' +
-    '# them out. For all columns, delete this file and run "erawise init".\n';
-  return ignore.length > 0
-    ? `${draft.text}\n${remark}${stringify({ ignore }, { version: '1.1', directives: false })}`
-    : draft.text;
+const remark = `erawise audit read only the columns and keys that a finding could rest on. The view leaves out the
+rest, which "ignore" lists. For all of them, delete this file and run "erawise init".`;
+
+/** What was not read is listed, or `drift` would take it for new. */
+function textOf(file: string, { draft, grid, members, wanted, survey }: Drafted): string {
+  const times = [grid.partition, ...partitionReadings(grid, grid.eras)].map(({ column }) =>
+    column.toLowerCase(),
+  );
+  const isWhole = (name: string) =>
+    times.includes(name) ||
+    (wanted.includes(name) &&
+      !survey.columns.some((column) => column.source.column.toLowerCase() === name && mayHoldKeys(column)));
+  const unread = members
+    .flatMap(({ columns }) => columns.map(({ name }) => name))
+    .filter((name) => !isWhole(name.toLowerCase()));
+  if (unread.length === 0) return draft.text;
+  const text = editContract(file, draft.text, (contract) => {
+    contract.append(['ignore'], ...new Set(unread));
+  });
+  return `${commentLines(remark)}\n${text}`;
 }
 
-/** No file is replaced. `broken` are the mistakes of contracts, any of which may be that table's. */
+const mayHoldKeys = (column: Surveyed): boolean =>
+  column.fields !== undefined || documentRows(column, column.tallies) > 0;
+
+/** No file is replaced. */
 export function writeDrafts(
   project: Project,
   all: readonly Drafted[],
-  broken: readonly Problem[],
+  broken: readonly BrokenContract[],
 ): Written[] {
-  const mentions = (file: string, { node }: Drafted) =>
-    attempted([() => wordsIn(readText(resolve(project.dir, file))).has(node.name.toLowerCase())]).results[0];
   return all.filter(hasEras).map((drafted) => {
-    const { relation, name } = drafted;
+    const { relation, name, members } = drafted;
     const path = join(contractsFolder(project), `${name}.yml`);
     const file = shownPath(project, path);
     if (isPresent(path)) return { relation, file, reason: `${file} exists already.` };
-    const rival = broken.find(({ at }) => at && mentions(at.file, drafted))?.at?.file;
-    if (rival !== undefined)
-      return { relation, file, reason: `${rival} may be its contract, and cannot be read.` };
-    writeText(path, textOf(drafted));
+    const rival = broken.find(({ words }) => members.some(({ node }) => words.has(node.name.toLowerCase())));
+    if (rival)
+      return { relation, file, reason: `The contract ${rival.name} may be its own, and cannot be read.` };
+    writeText(path, editorLine + textOf(file, drafted));
+    keepEditorSchema(project);
     return { relation, file };
   });
 }

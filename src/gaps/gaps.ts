@@ -179,6 +179,7 @@ export class Gaps {
     let optional: Frame['isOptional'] | undefined;
     const plain = (text: string) => text.toLowerCase().replaceAll('_', ' ');
     return {
+      node,
       grammar: lineage.grammar,
       today,
       start: binding?.kind === 'analysed' ? (binding.selects.at(-1)?.select.at ?? 0) : 0,

@@ -32,8 +32,8 @@ function isSpent({ columns }: StoredStrand): boolean {
       vector.some(({ claims }) =>
         claims.some((claim) => claim.source.gap === gap && claim.effect === 'invented'),
       );
-    const isFinal = ({ published, shows, claims, total, meaning, cell, isKey }: Value) =>
-      !(meaning ?? cell ?? isKey ?? published.range ?? published.onlyIn) &&
+    const isFinal = ({ published, shows, claims, total, meaning, cell, keys, isKey }: Value) =>
+      !(meaning ?? cell ?? keys ?? isKey ?? published.range ?? published.onlyIn) &&
       (!published.values || claims.length > 0) &&
       shows.length === 0 &&
       (!total ||

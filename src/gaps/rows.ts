@@ -1,12 +1,13 @@
 // What is known of a plan's rows. They are followed once for each scan of a contract's table that they come from.
 import { memo } from '../base/collections.js';
 import type { Grid } from '../contract/grid/grid.js';
+import type { ManifestNode } from '../dbt/manifest.js';
 import type { Part } from '../lineage/field.js';
 import { type Call, children, type Expr, type Subquery } from '../parse/syntax.js';
 import type { Claim, Eras } from './gap.js';
 import { evaluate, isSlot, type Setting, type Slot } from './values/evaluate.js';
 import { anything, exactly } from './values/known.js';
-import { derived, isNull, restsOnGap, unknownValue, type Value } from './values/value.js';
+import { derived, isNull, restsOnGap, unknownValue, type Value, valueAt } from './values/value.js';
 
 /** Rows that come from the same eras, and of which the same is known. */
 export interface Cohort {
@@ -60,6 +61,7 @@ export const nothingKnown: Rows = { strands: [], constant: () => undefined };
 
 /** One model's setting and, inside a subquery, the row of the query around it. */
 export interface Frame extends Setting {
+  readonly node: ManifestNode;
   /** Where the model's last SELECT begins. */
   readonly start: number;
   readonly outer?: ReadonlyMap<Slot, Value>;
@@ -119,10 +121,12 @@ const isTelling = (vector?: Vector): boolean => vector?.some(restsOnGap) ?? fals
 /** A field of a null is null. What becomes of a null inside a whole row is not followed. */
 function partOf(part: Part, strand: Strand, frame: Frame): Vector | undefined {
   const inputs = part.inputs.map((field) => read(field, strand, frame));
-  if (!inputs.some(isTelling)) return undefined;
+  const holders = part.row ? undefined : inputs[0];
+  if (!inputs.some(isTelling) && !holders?.some(({ keys }) => keys)) return undefined;
   return strand.cohorts.map((_, index) => {
     const values = inputs.map((vector) => vector?.[index] ?? unknownValue);
-    return derived(!part.row && values.some(isNull) ? exactly(null) : anything, values);
+    const inside = holders && valueAt(holders[index] ?? unknownValue, [part.name]);
+    return inside ?? derived(!part.row && values.some(isNull) ? exactly(null) : anything, values);
   });
 }
 

@@ -1,13 +1,14 @@
 // Where gaps begin: at a contract's generated models, and at the raw tables under them.
-import { memo } from '../base/collections.js';
+import { groupBy, memo } from '../base/collections.js';
 import { hasLabel, liveCells, liveEras, recordedCells } from '../contract/grid/cells.js';
 import { type Stretch, stretchesOf } from '../contract/grid/era-dates.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
-import { isParsed, partitionReadings, versionColumns } from '../contract/grid/homes.js';
+import { isParsed, partitionReadings, rowTables, versionColumns } from '../contract/grid/homes.js';
 import { labelName, type Labels, stateName } from '../contract/grid/names.js';
 import { nextPartition, readPartitionValue, utcInstant } from '../contract/values/partition-value.js';
 import { isoTime } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
+import { pathLabel } from '../lineage/paths.js';
 import { wordsIn } from '../lineage/unseen.js';
 import { eraBit, gapOf } from './gap.js';
 import { cohortOf, type Vector } from './rows.js';
@@ -144,8 +145,34 @@ export function atView(grid: Grid, node: ManifestNode, labels: Labels): StoredSt
   return strandOf(grid, liveEras(grid), [...columns, ['era', eraId]]);
 }
 
+/** A physical column, or a key inside one. */
 const physicalName = ({ source }: Cell): string | undefined =>
-  source.kind === 'column' && source.path.length === 0 ? source.column.toLowerCase() : undefined;
+  source.kind === 'column' ? pathLabel(source.column, source.path) : undefined;
+
+type Reading = readonly [name: string, valueIn: (era: Era) => Value];
+
+/** A key is no column of the table, so it goes into the value of the one that holds it. */
+function withKeysInside(grid: Grid, readings: readonly Reading[]): Reading[] {
+  const holders = new Map(
+    grid.columns
+      .flatMap(recordedCells)
+      .flatMap(({ source }) =>
+        source.kind === 'column' && source.path.length > 0
+          ? [[pathLabel(source.column, source.path), source.column.toLowerCase()] as const]
+          : [],
+      ),
+  );
+  return groupBy(readings, ([name]) => holders.get(name) ?? name).flatMap((all): Reading[] => {
+    const holder = holders.get(all[0][0]) ?? all[0][0];
+    const [own, keys] = [all.filter(([name]) => name === holder), all.filter(([name]) => name !== holder)];
+    if (keys.length === 0) return own;
+    const valueIn = (era: Era): Value => ({
+      ...(own.at(-1)?.[1](era) ?? unknownValue),
+      keys: new Map(keys.map(([name, keyIn]) => [name.slice(holder.length + 1), keyIn(era)])),
+    });
+    return [[holder, memo(valueIn)]];
+  });
+}
 
 /** A raw table. A physical column has a gap in the eras that wrote nothing to it, those before a rename too. */
 export function atRawTable(
@@ -154,14 +181,20 @@ export function atRawTable(
   eras: readonly Era[],
   isByEra = false,
 ): StoredStrand | undefined {
-  const isHere = ({ era }: Cell) => eras.some((other) => other.household === era.household);
+  // A family's tables are stacked by name, so one may have a column that only others fill.
+  const isHere = ({ era }: Cell) =>
+    grid.family !== undefined || eras.some((other) => other.household === era.household);
+  // Where a model stacks the tables, it may pad a column that some of them lack.
+  const isSpread = rowTables(grid).length > 1 && hasGaps(grid);
   const written = memo((era: Era) => {
     const cells = grid.columns
       .flatMap((column) => cellIn(grid, column, era) ?? [])
       .filter((cell) => cell.recorded);
     return new Set(
       cells.flatMap(({ source, dualWrite }) => [
-        source.kind === 'column' ? source.column.toLowerCase() : '',
+        ...(source.kind === 'column'
+          ? [source.column.toLowerCase(), pathLabel(source.column, source.path)]
+          : []),
         dualWrite?.toLowerCase(),
       ]),
     );
@@ -172,7 +205,7 @@ export function atRawTable(
         .filter(isHere)
         .flatMap((cell) => physicalName(cell) ?? []),
     );
-    const valueIn = recorded(grid, column, names.size > 1 ? { cell: column } : {});
+    const valueIn = recorded(grid, column, names.size > 1 || isSpread ? { cell: column } : {});
     return [...names].map((name) => {
       const gap = emptyColumn(grid, column, node, name);
       return [
@@ -207,14 +240,15 @@ export function atRawTable(
     grid,
     eras,
     [
-      ...columns,
+      ...withKeysInside(grid, columns),
       ...(version.kind === 'column' ? [[version.column, versions] as const] : []),
       ...(isByEra ? [['era', eraId] as const] : []),
     ],
     partition,
   );
-  const isTelling = (vector: Vector) => vector.some((value) => restsOnGap(value) || value.meaning);
-  return [...strand.columns.values()].some(isTelling) ? strand : undefined;
+  const isTelling = (value: Value): boolean =>
+    restsOnGap(value) || value.meaning !== undefined || [...(value.keys?.values() ?? [])].some(isTelling);
+  return isSpread || [...strand.columns.values()].flat().some(isTelling) ? strand : undefined;
 }
 
 function emptyColumn(grid: Grid, column: Column, node: ManifestNode, name: string): Value {

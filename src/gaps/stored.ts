@@ -35,7 +35,7 @@ export function asRows(stored: readonly StoredStrand[]): Stored {
 
 export const isTelling = (value: Value): boolean =>
   value.shows.length + value.claims.length > 0 ||
-  (value.total ?? value.meaning ?? value.cell ?? value.isKey) !== undefined;
+  (value.total ?? value.meaning ?? value.cell ?? value.keys ?? value.isKey) !== undefined;
 
 const isWorthKeeping = (value: Value): boolean =>
   isTelling(value) ||
@@ -76,11 +76,7 @@ export function storedFrom(strand: Strand, output: Relation, node: ManifestNode,
       const onward = memo((value: Value): Value => {
         if (!isWorthKeeping(value))
           return value.folds ? { ...unknownValue, folds: value.folds } : unknownValue;
-        const shows = value.shows.map((source): Source => ({
-          ...source,
-          via: { node, column, previous: source.via },
-        }));
-        return shows.length > 0 ? { ...value, shows } : value;
+        return passedThrough(value, node, column);
       });
       return [
         column,
@@ -108,6 +104,17 @@ export function storedFrom(strand: Strand, output: Relation, node: ManifestNode,
     ),
   }));
   return { grid: strand.grid, cohorts, columns, isDetail: strand.isDetail, isAll: strand.isAll };
+}
+
+function passedThrough(value: Value, node: ManifestNode, column: string): Value {
+  const shows = value.shows.map((source): Source => ({
+    ...source,
+    via: { node, column, previous: source.via },
+  }));
+  const keys =
+    value.keys &&
+    new Map([...value.keys].map(([key, inner]) => [key, passedThrough(inner, node, `${column}.${key}`)]));
+  return shows.length > 0 || keys ? { ...value, shows, keys } : value;
 }
 
 const surelyShown = (value: Value): readonly Source[] =>

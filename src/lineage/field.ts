@@ -31,6 +31,8 @@ export interface Computed {
   readonly name: string;
   readonly owner: Project;
   readonly expr: Expr;
+  /** Of its alias. */
+  readonly at?: number;
 }
 
 export interface United {

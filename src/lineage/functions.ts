@@ -53,7 +53,7 @@ const table: Readonly<Record<Behaviour, string>> = {
     format_date format_timestamp format_datetime date_format parse_date parse_timestamp from_unixtime unix_timestamp
     timezone convert_timezone from_utc_timestamp to_utc_timestamp to_days to_months to_years to_hours
     json_extract json_extract_string json_extract_scalar json_extract_path_text json_value json_query get_json_object
-    get get_path parse_json try_parse_json to_json array_length cardinality array_size element_at list_extract unnest
+    get get_ignore_case get_path struct_extract json jsonb_extract_path parse_json try_parse_json to_json array_length cardinality array_size element_at list_extract unnest
     explode nullifzero generate_series generate_date_array sequence try size hash.arrow hash.long.arrow at.arrow arrow.at question bitwise.not pgbitwise.xor
     pgbitwise.shift.left pgbitwise.shift.right pgoverlap regexp regexp_split regexp_extract_all regexp_substr_all
     strtok strtok_to_array string_to_array array_contains list_contains array_position array_distinct array_sort

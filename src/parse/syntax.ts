@@ -114,6 +114,8 @@ export interface Item {
   readonly expr: Expr;
   /** Empty when it has none. Absent when Jinja or the warehouse decides its names, and how many they are. */
   readonly name?: string;
+  /** Of its alias. */
+  readonly at?: number;
 }
 
 export interface Star {

@@ -23,6 +23,11 @@ const sql = [
     case when i = 9 then '' when i % 2 = 0 then 'free' else 'pro' end as plan,
     case when i > 0 then 20 + i end as age, ${day} as birth_date`,
   ),
+  tableOf(
+    'events',
+    `${day} as loaded_on, cast('{"page": "p' || i % 3 || '"' || case when d >= 50
+      then ', "Device": {"os": "' || case when i % 2 = 0 then 'ios' else 'web' end || '"}, "ab": "' || i % 2 || 'x"' else '' end || '}' as json) as payload`,
+  ),
   tableOf('history', `${day} as dbt_valid_from, case when d < 100 then ${day} + 1 end as dbt_valid_to`),
 ].join('');
 
@@ -76,6 +81,14 @@ const cases = {
     [],
   ],
   equals_null: ["select case age when null then 'x' else 'y' end as b from $people", [200]],
+  mostly_null: ["select coalesce(coupon, 'FULL PRICE') as c from #stg", []],
+  stg_events: ['select id, loaded_on, payload as body from $events', []],
+  a_late_key: ["select coalesce(body->>'ab', '0x') as ab from #stg_events", [2500]],
+  a_nested_key: ["select id from #stg_events where body->'Device'->>'os' = 'ios'", [2500]],
+  a_key_upstream: ["select loaded_on, body->'Device' as device from #stg_events", []],
+  after_a_key: ["select loaded_on, count(device->>'os') as n from #a_key_upstream group by 1", [2500]],
+  an_old_key: ["select id from #stg_events where body->>'page' = 'p1'", []],
+  a_key_of_late: ["select id from #stg_events where body->>'ab' = '1x' and loaded_on > '2025-04-01'", []],
   missing: ["select coalesce(kind, 'a') as k from $gone", []],
 };
 
@@ -115,6 +128,7 @@ onEachEngine('audit', (engine) => {
 
   test('it names each time column, and each table that it could not read', () => {
     expect(report.tables.map(({ relation, partition, rows }) => [relation, partition, rows])).toEqual([
+      ['raw.events', 'loaded_on', 10_000],
       ['raw.history', 'dbt_valid_from', null],
       ['raw.orders', 'created_on', 10_000],
       ['raw.people', null, 10_000],

@@ -4,11 +4,14 @@ import { recordedCells } from '../../contract/grid/cells.js';
 import { type GapEffect, wayOf } from '../../gaps/effects.js';
 import { erasIn } from '../../gaps/gap.js';
 import type { Surveyed } from '../../init/survey/survey.js';
-import { fieldsIn } from '../../lineage/field.js';
+import { pathLabel } from '../../lineage/paths.js';
 import type { Claimed } from '../../lint/evidence/claims.js';
+import { children, type Expr } from '../../parse/syntax.js';
 import { pick, pooled, shareOf } from '../../profile/statistics.js';
+import { labelsOf } from '../tables/audited.js';
 import type { Drafted } from '../tables/drafts.js';
-import { coalescesIn, type Count } from './questions.js';
+import type { Count } from './counts.js';
+import { labelsIn } from './trail.js';
 
 /** A gap in a table that has a draft. */
 interface DraftedGap extends Pick<Count, 'trails'> {
@@ -20,28 +23,29 @@ interface DraftedGap extends Pick<Count, 'trails'> {
 }
 
 const named = ({ survey }: Drafted, name?: string) =>
-  survey.columns.find((column) => column.name.toLowerCase() === name?.toLowerCase());
+  survey.columns.find(({ source }) => pathLabel(source.column, source.path) === name);
 
 export function draftedGaps(claimed: Claimed | undefined, counts: readonly Count[]): DraftedGap[] {
   return (claimed?.gaps ?? []).flatMap((effect) => {
     const { grid } = effect.gap;
     const { table, trails = [] } = counts.find((count) => count.table.grid === grid) ?? {};
     const drafted = table?.drafted;
-    const column = drafted && named(drafted, wayOf(effect.via)[0]?.column);
+    // A gap that begins where a union pads it has the name that the union gives it.
+    const labels = [wayOf(effect.via)[0]?.column, ...labelsOf(effect.gap.column)];
+    const column = drafted && labels.map((label) => named(drafted, label)).find(Boolean);
     const eras = erasIn(grid, effect.eras).map((era) => grid.eras.indexOf(era));
     return drafted && column ? { effect, drafted, column, eras, trails } : [];
   });
 }
 
+const coalescesIn = (expr: Expr): Expr[] =>
+  expr.kind === 'coalesce' ? [expr] : children(expr).flatMap(coalescesIn);
+
 /** The project's own SQL takes two columns for one, where the draft did not dare to. */
 function bridged({ drafted, column, eras, trails }: DraftedGap): string | undefined {
   const partner = trails
-    .flatMap(({ subject, test }) => [
-      subject,
-      ...(test.kind === 'call' ? [{ kind: 'coalesce', at: 0, args: test.args } as const] : []),
-    ])
-    .flatMap(coalescesIn)
-    .map((expr) => fieldsIn(expr).flatMap(({ name }) => named(drafted, name) ?? []))
+    .flatMap(({ test }) => coalescesIn(test))
+    .map((expr) => labelsIn(expr).flatMap((label) => named(drafted, label) ?? []))
     .filter((columns) => columns.includes(column))
     .flat()
     .find(({ recorded }) => recorded.includes(false) && eras.every((era) => recorded[era]));
@@ -95,5 +99,8 @@ export function guessesOf(gaps: readonly DraftedGap[]): string[] {
 export function renameRepair(gaps: readonly DraftedGap[]): string | undefined {
   const [renamed] = gaps.filter((gap) => otherNames(gap).length > 0);
   const names = renamed && [renamed.column.name, ...otherNames(renamed)];
-  return names && `If it was renamed, read coalesce(${names.join(', ')}) from ${renamed.drafted.relation}.`;
+  return (
+    names &&
+    `If it was renamed, read both where ${renamed.drafted.relation} is first read: coalesce(${names.join(', ')}).`
+  );
 }

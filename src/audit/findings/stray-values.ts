@@ -1,6 +1,5 @@
 // An ELSE is often meant for all the values that its CASE does not name. These are the ones that it was not meant for.
 import { recordedCells } from '../../contract/grid/cells.js';
-import { findNode } from '../../dbt/manifest.js';
 import { assuming, evaluate } from '../../lineage/value-test.js';
 import type { Read } from '../../lint/evidence/evidence.js';
 import { isAmong } from '../../lint/evidence/placeholder.js';
@@ -8,18 +7,17 @@ import { conditions } from '../../parse/syntax.js';
 import { wordsOf } from '../../profile/columns/names.js';
 import { findEmptyRuns } from '../../profile/steps/boundaries.js';
 import { mergeValueCounts } from '../../profile/value-counts.js';
-import type { Setting } from './questions.js';
+import type { Setting } from './counts.js';
 
 /** Those that first came well after the column did. */
-function lateValues(read: Read, { evidence, tableOf }: Setting): string[] {
+function lateValues(read: Read, { evidence, tables }: Setting): string[] {
   return evidence.facts(read).contracted.flatMap(({ grid, column }) => {
-    const node = findNode(evidence.lineage.manifest, grid.relation);
     const names = recordedCells(column).flatMap(({ source }) =>
       source.kind === 'column' ? source.column : [],
     );
-    const surveyed = (node && tableOf(node))?.drafted?.survey.columns.filter(({ name }) =>
-      isAmong(name, names),
-    );
+    const surveyed = tables
+      .find((table) => table.grid === grid)
+      ?.drafted?.survey.columns.filter(({ name }) => isAmong(name, names));
     return (surveyed ?? []).flatMap(({ tallies, valueCounts = [] }) =>
       [...mergeValueCounts(valueCounts).keys()].filter((value) => {
         const series = tallies.map(({ hits }, at) => ({

@@ -5,8 +5,9 @@ import { optionalParts } from '../../gaps/hidden.js';
 import { startOf } from '../../gaps/values/evaluate.js';
 import { type Field, fieldsIn, referenceTo } from '../../lineage/field.js';
 import type { Lineage } from '../../lineage/lineage.js';
+import { pathLabel, wholePath } from '../../lineage/paths.js';
 import { isUnder, type Plan } from '../../lineage/plan.js';
-import { children, conjuncts, type Expr } from '../../parse/syntax.js';
+import { call, children, conjuncts, type Expr } from '../../parse/syntax.js';
 
 export interface Question {
   /** The value that it is about. Its columns lead the way. */
@@ -15,6 +16,8 @@ export interface Question {
   readonly test: Expr;
   /** What a row must meet to get there. */
   readonly conditions: readonly Expr[];
+  /** More columns to lead the way, where the subject may be a constant. */
+  readonly leads?: readonly Expr[];
 }
 
 /** Its columns are the node's own, and whatever came from elsewhere is unknown. */
@@ -22,13 +25,36 @@ export interface Trail extends Question {
   readonly node: ManifestNode;
 }
 
+export interface Start extends Trail {
+  /** The operator whose rows it is about. */
+  readonly plan: Plan;
+  /** A filter that holds this is what the finding is about, and no condition of it. */
+  readonly site?: Expr;
+}
+
+/** The columns that an expression of a trail reads, and the keys inside them, as `pathLabel` writes them. */
+export function labelsIn(expr: Expr): string[] {
+  const { of, keys } = wholePath(expr);
+  if (of.kind !== 'column') return children(of).flatMap(labelsIn);
+  return of.field ? [of.field.name, ...(keys.length > 0 ? [pathLabel(of.field.name, keys)] : [])] : [];
+}
+
 const unknown: Expr = { kind: 'unknown' };
+const nothing: Expr = { kind: 'literal', type: 'null', value: 'null' };
 
 function replaced(expr: Expr, by: (field: Field) => Expr | undefined): Expr {
   const inside = (child: Expr) => replaced(child, by);
   switch (expr.kind) {
-    case 'column':
-      return expr.field ? (by(expr.field) ?? expr) : unknown;
+    case 'column': {
+      const { field } = expr;
+      const [struct] = field?.kind === 'part' && !field.owner && !field.row ? field.inputs : [];
+      if (!field || !struct) return field ? (by(field) ?? expr) : unknown;
+      return call('access', inside(referenceTo(struct, 0)), {
+        kind: 'literal',
+        type: 'string',
+        value: field.name,
+      });
+    }
     case 'cast':
       return { ...expr, args: [inside(expr.args[0])] };
     case 'call':
@@ -58,21 +84,24 @@ function replaced(expr: Expr, by: (field: Field) => Expr | undefined): Expr {
 /** Unions of unions double the ways, and so does each expression that reads a column twice. */
 const mostSteps = 100_000;
 
-const holds = (outer: Expr, inner: Expr): boolean =>
+const holds = (outer: Expr, inner?: Expr): boolean =>
   outer === inner || children(outer).some((child) => holds(child, inner));
 
-/** One for each way from a table to the rows of `plan`, or none where they are too many. No condition holds `site`. */
+const leadsOn = ({ subject, leads = [] }: Question): boolean =>
+  [subject, ...leads].some((expr) => fieldsIn(expr).length > 0);
+
+/** One for each way from a table, or none where they are too many. `followsArms` takes those of a union that pad the subject too. */
 export function trailsOf(
   lineage: Lineage,
   isTable: (node: ManifestNode) => boolean,
-  start: Trail & { readonly plan: Plan },
-  site: Expr,
+  start: Start,
+  followsArms: boolean,
 ): Trail[] {
   const isOptional = memo((node: ManifestNode) => optionalParts(lineage, node));
   const trails: Trail[] = [];
   let steps = 0;
   const through = (
-    { subject, test, conditions }: Question,
+    { subject, test, conditions, leads }: Question,
     by: (field: Field) => Expr | undefined,
   ): Question => {
     const counting = (field: Field) => (++steps > mostSteps ? unknown : by(field));
@@ -80,6 +109,7 @@ export function trailsOf(
       subject: replaced(subject, counting),
       test: replaced(test, counting),
       conditions: conditions.map((condition) => replaced(condition, counting)),
+      leads: leads?.map((lead) => replaced(lead, counting)),
     };
   };
   const waiting = [start];
@@ -92,24 +122,24 @@ export function trailsOf(
         : undefined;
     const question = through(next, inlined);
     const go = (to: Plan, asked = question, reader = node) => {
-      if (fieldsIn(asked.subject).length > 0) waiting.push({ ...asked, node: reader, plan: to });
+      if (leadsOn(asked)) waiting.push({ ...asked, node: reader, plan: to });
     };
     const meeting = (condition: Expr | undefined, at: number): Question => ({
       ...question,
       conditions: [
         ...question.conditions,
         ...(condition ? conjuncts(condition) : []).filter(
-          (part) => !holds(part, site) && !isOptional(node)(startOf(part, at), at),
+          (part) => !holds(part, start.site) && !isOptional(node)(startOf(part, at), at),
         ),
       ],
     });
-    const to = (field?: Field) => (field ? referenceTo(field, 0) : unknown);
+    const to = (field?: Field, otherwise = unknown) => (field ? referenceTo(field, 0) : otherwise);
     switch (plan.kind) {
       case 'scan': {
         const own = through(question, (field) =>
           to(field.kind === 'scanned' && field.owner === plan ? field.input : undefined),
         );
-        if (!plan.source || fieldsIn(own.subject).length === 0) break;
+        if (!plan.source || !leadsOn(own)) break;
         if ('cte' in plan.source) go(plan.source.cte, own);
         else if (isTable(plan.source.node)) trails.push({ ...own, node: plan.source.node });
         else {
@@ -129,14 +159,11 @@ export function trailsOf(
         }
         break;
       case 'setOp':
-        plan.arms.forEach((arm, index) => {
-          const isOwn = (field: Field) => field.kind === 'united' && field.owner === plan;
-          go(
-            arm.plan,
-            through(question, (field) =>
-              to(field.kind === 'united' && isOwn(field) ? field.arms[index] : undefined),
-            ),
+        plan.arms.slice(0, plan.operator === 'union' ? undefined : 1).forEach((arm, index) => {
+          const own = through(question, (field) =>
+            field.kind === 'united' && field.owner === plan ? to(field.arms[index], nothing) : unknown,
           );
+          go(arm.plan, followsArms ? { ...own, leads: arm.output.fields().map((field) => to(field)) } : own);
         });
         break;
       default:

@@ -4,13 +4,17 @@ import { percent } from '../../base/display.js';
 import { counted, listed } from '../../base/words.js';
 import { type Span, spanText } from '../../contract/values/partition-span.js';
 import { referenceTo } from '../../lineage/field.js';
+import type { Lineage } from '../../lineage/lineage.js';
 import type { LintFinding } from '../../lint/check-file.js';
 import type { Evidence } from '../../lint/evidence/evidence.js';
+import { isAmong } from '../../lint/evidence/placeholder.js';
 import { valuesText } from '../../lint/wording.js';
+import { children } from '../../parse/syntax.js';
 import type { Sql } from '../../sql/fragment.js';
-import type { AuditedTable, Counted } from '../tables/audited.js';
+import type { AuditedTable } from '../tables/audited.js';
+import type { Counted } from '../tables/table-rows.js';
 import { doubtAbout, draftedGaps, guessesOf, renameRepair } from './doubts.js';
-import type { Count, Questioned } from './questions.js';
+import type { Count, Questioned } from './counts.js';
 
 /** A finding's rows in one table. */
 export interface Behind {
@@ -29,6 +33,8 @@ export interface AuditFinding extends LintFinding {
   readonly measured: string;
   readonly guesses: readonly string[];
   readonly behind: readonly Behind[];
+  /** Whether the values that it reads were traced to a table. */
+  readonly isTraced: boolean;
 }
 
 function behindOf({ table, eras }: Count, condition: Sql): Behind[] {
@@ -72,6 +78,19 @@ const meetsMadeNulls = ({ read }: LintFinding, evidence: Evidence): boolean =>
     .madeNulls(read.node, read.place, referenceTo(read.field, 0))
     .arriving.some(({ cause, value }) => value === null && cause.maker !== 'source');
 
+/** In a column that is mostly null, a default that no other row has is the name for that null. */
+function meantForNull({ claimed, read }: LintFinding, evidence: Evidence): string | undefined {
+  if (claimed || !read) return undefined;
+  const { expr } = read.place;
+  const results =
+    expr.kind === 'case' ? [...expr.branches.map(({ then }) => then), expr.otherwise] : children(expr);
+  const literals = results.flatMap((result) => (result?.kind === 'literal' ? result.value : []));
+  const answer = literals.pop() ?? '';
+  return isAmong(answer, [...literals, ...(evidence.facts(read).category?.values ?? [])])
+    ? undefined
+    : `Most rows have no ${read.field.name}, so this is probably what its null means.`;
+}
+
 /** Undefined for a finding that is not worth a note. */
 export function verdictOn(
   { finding, counts, strays }: Questioned,
@@ -80,7 +99,8 @@ export function verdictOn(
   if (isHarmless(finding, evidence)) return undefined;
   const gaps = draftedGaps(finding.claimed, counts);
   const rename = renameRepair(gaps);
-  const common = { ...finding, guesses: guessesOf(gaps), help: rename ?? finding.help };
+  const isTraced = counts.some(({ trails }) => trails.length > 0);
+  const common = { ...finding, isTraced, guesses: guessesOf(gaps), help: rename ?? finding.help };
   const behind = counts.flatMap((count) => behindOf(count, count.condition));
   if (behind.length === 0) {
     const measured = 'Not counted: no table that was read can tell how many rows this concerns.';
@@ -98,7 +118,8 @@ export function verdictOn(
     return { ...common, severity: 'note', rows, share: 0, measured, behind };
   }
   const span = spanOf(behind);
-  const doubt = doubtAbout(gaps, finding.claimed);
+  const doubt =
+    doubtAbout(gaps, finding.claimed) ?? (rows > total / 2 ? meantForNull(finding, evidence) : undefined);
   const why =
     strays.length > 0 ? `take it with no value, or with ${valuesText(strays)}` : 'have no value here';
   const measured = [
@@ -118,4 +139,27 @@ export function verdictOn(
     measured,
     behind,
   };
+}
+
+/** Rows that one mistake has kept or dropped taint all that is made of them, and that is no second mistake. */
+export function withoutEchoes(findings: readonly AuditFinding[], lineage: Lineage): AuditFinding[] {
+  const causes = findings.filter(({ isTraced, severity }) => isTraced && severity !== 'note');
+  return findings.map((finding) => {
+    const { claimed, isTraced, severity, measured } = finding;
+    if (!claimed || isTraced || severity === 'note') return finding;
+    const upstream = lineage.parentsFirst(lineage.parents(claimed.site.node), () => false);
+    const cause = causes.find(
+      ({ claimed: other }) =>
+        other &&
+        upstream.includes(other.site.node) &&
+        claimed.gaps.every(({ gap }) => other.gaps.some((one) => one.gap === gap)),
+    );
+    return cause
+      ? {
+          ...finding,
+          severity: 'note',
+          measured: `${measured} It probably follows from ${cause.file}:${cause.line}.`,
+        }
+      : finding;
+  });
 }

@@ -86,7 +86,11 @@ export async function withCompiled(
       return { ...parsed, warnings, compiled: new Map([...parsed.compiled, ...compiled]) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      warnings.push({ code: 'not-compiled', message: error.message, help: 'Until it compiles, the SQL of its macros is not seen.' });
+      warnings.push({
+        code: 'not-compiled',
+        message: error.message,
+        help: 'Until it compiles, the SQL of its macros is not seen.',
+      });
       const others = safe.filter(({ path }) => !error.message.includes(path));
       safe = others.length < safe.length ? others : [];
     }

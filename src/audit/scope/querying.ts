@@ -21,7 +21,8 @@ const query =
   /\b(run_query|statement)\b\s*[^\w\s]|\badapter\s*\.\s*(?!(dispatch|quote|type|get_relation|get_columns_in_relation)\b)\w+\s*\(|\bcontext\s*[[.]/;
 
 /** dbt's own ways to ask the catalog. */
-const catalogMacro = /(^|__)(get_columns_in_relation|get_empty_subquery_sql|load_(cached_)?relation|is_incremental)$/;
+const catalogMacro =
+  /(^|__)(get_columns_in_relation|get_empty_subquery_sql|load_(cached_)?relation|is_incremental)$/;
 
 const jinjaIn = (code: string): string =>
   (code.replaceAll(/\{#.*?#\}/gs, '').match(/\{\{.*?\}\}|\{%.*?%\}/gs) ?? []).join(' ');

@@ -1,27 +1,21 @@
 // All that is settled before any table is scanned: the models, their tables, and the columns to read.
-import { attempted, InputError, type Problem } from '../../base/problem.js';
-import { relationSuggestion } from '../../base/words.js';
+import { attempted, type Problem } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { rowTables } from '../../contract/grid/homes.js';
 import { modelNames } from '../../contract/grid/names.js';
 import { type Catalog, readCatalog, readStatistics } from '../../dbt/catalog.js';
-import { problemsOf, readContracts } from '../../dbt/contracts.js';
-import { findNode, type Manifest, type ManifestNode } from '../../dbt/manifest.js';
-import type { Project } from '../../dbt/project.js';
-import { settingsFile, settingsFileIn } from '../../dbt/settings.js';
-import { isPlainIdentifier } from '../../dialects/identifier.js';
+import { type BrokenContract, readContracts } from '../../dbt/contracts.js';
+import { descendants, findNode, type ManifestNode } from '../../dbt/manifest.js';
 import { Lineage } from '../../lineage/lineage.js';
 import { unseenMacroCalls, unseenVariables } from '../../lineage/unseen.js';
 import { select } from '../../lint/select.js';
-import { plainName } from '../../profile/columns/names.js';
 import type { Session } from '../../warehouse/session.js';
 import type { Skipped } from '../tables/apart.js';
-import { describeAll, type Described, relationOf } from '../tables/describe.js';
-import type { Planned } from '../tables/drafts.js';
-import { timeColumns } from '../tables/time-column.js';
+import { describeAll, type Described } from '../tables/describe.js';
+import { checkSettings, plan, type Planned } from './plan.js';
 import { type ParsedProject, withCompiled } from './project.js';
 import { selectModels } from './selector.js';
-import { wantedColumns } from './wanted-columns.js';
+import { readsOf } from './wanted-columns.js';
 
 export interface Contracted {
   readonly grid: Grid;
@@ -42,44 +36,15 @@ export interface Scope {
   readonly planned: readonly Planned[];
   readonly contracted: readonly Contracted[];
   readonly skipped: readonly Skipped[];
-  /** Those of the contracts that could not be read. */
-  readonly broken: readonly Problem[];
+  readonly broken: readonly BrokenContract[];
+  /** The selected models that read the view of such a contract. They are not among `models`. */
+  readonly blocked: readonly ManifestNode[];
   readonly warnings: readonly Problem[];
 }
 
 const hidesSql = (lineage: Lineage, node: ManifestNode): boolean =>
   node.language === 'sql' &&
   unseenMacroCalls(lineage, node).length + unseenVariables(lineage, node).length > 0;
-
-function checkSettings({ dir, settings }: Project, { nodes }: Manifest): void {
-  const known = [...nodes.values()].filter(({ kind }) => kind !== 'test').map(relationOf);
-  const problems = Object.keys(settings.audit.time_columns)
-    .filter((name) => !known.includes(name))
-    .map((name) => ({
-      code: 'unknown-relation',
-      at: { file: settingsFileIn(dir) ?? settingsFile },
-      message: `audit.time_columns names "${name}", which is no source, seed or snapshot.`,
-      help: relationSuggestion(name, known),
-    }));
-  if (problems.length > 0) throw new InputError(problems);
-}
-
-/** A function that gives each table a contract's name that is free, as are those of its models. */
-function namer(manifest: Manifest, grids: readonly Grid[], tables: readonly Described[]) {
-  const taken = new Set(grids.map(({ name }) => name.toLowerCase()));
-  const isFree = (name: string) =>
-    !taken.has(name.toLowerCase()) &&
-    !Object.values(modelNames(name)).some((model) => manifest.named.has(model));
-  return ({ node }: Described): string => {
-    const isShared = tables.some((other) => other.node !== node && other.node.name === node.name);
-    const own = isShared ? `${node.sourceName ?? node.kind}_${node.name}` : node.name;
-    const base = isPlainIdentifier(own) ? own : plainName(own);
-    let name = base;
-    for (let number = 2; !isFree(name); number++) name = `${base}_${number}`;
-    taken.add(name.toLowerCase());
-    return name;
-  };
-}
 
 export async function scopeOf(
   session: Session,
@@ -89,15 +54,21 @@ export async function scopeOf(
   const { project, warehouse, progress } = session;
   const { manifest } = parsed;
   checkSettings(project, manifest);
-  const read = readContracts(project);
-  const [grids, broken] = [read.contracts.map(({ grid }) => grid), problemsOf(read.broken)];
+  const { contracts, broken } = readContracts(project);
+  const grids = contracts.map(({ grid }) => grid);
   const files = { dir: project.dir, projectName: manifest.projectName };
   const lineageOf = ({ compiled }: ParsedProject, catalog: Catalog) =>
     new Lineage({ manifest, catalog, grids, files, compiled, adapter: project.settings.dialect });
 
   const graph = lineageOf(parsed, new Map());
   const all = select(graph, grids, project, { paths: [], includePackages: true }).selection.models;
-  const models = selectors ? selectModels(manifest, all, selectors) : all;
+  const selected = selectors ? selectModels(manifest, all, selectors) : all;
+  const unreadable = new Set(
+    broken
+      .flatMap(({ name }) => manifest.named.get(modelNames(name).byEra) ?? [])
+      .flatMap(({ id }) => descendants(manifest, id)),
+  );
+  const models = selected.filter((node) => !unreadable.has(node));
   const gridsOf = new Map(
     grids.flatMap((grid) =>
       rowTables(grid).flatMap((relation) => {
@@ -136,32 +107,28 @@ export async function scopeOf(
   const lineage = lineageOf(compiled, new Map([...(stored?.catalog ?? []), ...listed]));
   await lineage.load(models);
 
-  const wanted = wantedColumns(lineage, written, isTable);
+  const reads = readsOf(lineage, written, isTable);
   const wantedIn = (node: ManifestNode) =>
-    wanted.filter((field) => field.node === node).map(({ name }) => name);
-  const nameOf = namer(manifest, grids, described);
-  const plan = (one: Described): Planned => {
-    const { node, relation, table, columns, statistics } = one;
-    const setting = project.settings.audit.time_columns[relation];
-    const times = timeColumns(warehouse.dialect, table, columns, { node, setting, ...statistics });
-    // In a snapshot, a null there means that the row is current.
-    const names = wantedIn(node).filter((name) => name !== 'dbt_valid_to');
-    const own = columns.filter(({ name }) => names.includes(name.toLowerCase()));
-    const isOnlyTime = own.every((column) => column === times[0]?.column);
-    return { ...one, name: nameOf(one), times, wanted: isOnlyTime ? [] : own };
-  };
+    reads.wanted.flatMap((one) => (one.node === node ? one.column : []));
   return {
     lineage,
     models,
     upstream: written.filter((node) => !models.includes(node)),
     uncompiled: written.filter((node) => hidesSql(lineage, node)),
-    planned: described.filter(({ node }) => !gridsOf.has(node)).map(plan),
+    planned: plan(
+      session,
+      manifest,
+      grids,
+      described.filter(({ node }) => !gridsOf.has(node)),
+      reads,
+    ),
     contracted: grids.flatMap((grid) => {
       const homes = described.filter(({ node }) => gridsOf.get(node) === grid);
       return homes.length > 0 ? { grid, homes, wanted: homes.flatMap(({ node }) => wantedIn(node)) } : [];
     }),
     skipped,
     broken,
+    blocked: selected.filter((node) => unreadable.has(node)),
     warnings: compiled.warnings,
   };
 }

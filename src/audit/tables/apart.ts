@@ -13,8 +13,7 @@ export interface Outcomes<Item, Result> {
   readonly failures: Failure<Item>[];
 }
 
-export const isRefusal = (error: unknown): error is InputError =>
-  error instanceof InputError && error.problems[0]?.code === 'query-failed';
+export const isRefusal = (error: InputError): boolean => error.problems[0]?.code === 'query-failed';
 
 /**
  * Reads that start together are one call of dbt, and fail together, so those that fail are tried again in two groups.

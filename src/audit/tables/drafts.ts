@@ -1,98 +1,71 @@
 // A contract in memory for a table that has none, as `init` would draft it from the columns that matter.
+import { sumOf } from '../../base/collections.js';
 import { today } from '../../base/display.js';
 import { InputError } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { readContract } from '../../contract/read.js';
 import { type Draft, draftFrom } from '../../init/draft.js';
-import { surveyColumnOf } from '../../init/survey/survey-column.js';
 import { type Survey, surveyTable } from '../../init/survey/survey.js';
-import { sumOf } from '../../base/collections.js';
-import { typedLiteral } from '../../dialects/literal.js';
-import { partitionOf } from '../../profile/scan.js';
-import { NULL } from '../../sql/conditions.js';
 import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import type { Session } from '../../warehouse/session.js';
 import { tableSql } from '../../warehouse/table.js';
-import type { Table, TableColumn } from '../../warehouse/warehouse.js';
+import type { Planned } from '../scope/plan.js';
 import { eachApart, isRefusal, type Skipped, skippedOf, together } from './apart.js';
-import type { Described } from './describe.js';
+import { type Arranged, arranged, wantedIn } from './arranged.js';
 import type { TimeColumn } from './time-column.js';
 
-export interface Planned extends Described {
-  /** Its contract's, and no other's. */
-  readonly name: string;
-  /** The columns to read. */
-  readonly wanted: readonly TableColumn[];
-  /** Best first. */
-  readonly times: readonly TimeColumn[];
-}
-
-export interface Drafted extends Planned {
+export interface Drafted extends Planned, Omit<Arranged, 'request'> {
   /** Absent for a table that was read as one partition. */
   readonly time?: TimeColumn;
-  /** The table, with the partition column that the grid names. */
-  readonly scanned: Table;
   readonly survey: Survey;
   readonly draft: Draft;
   readonly grid: Grid;
+  /** Why a likelier time column was not used. */
+  readonly passedOver: readonly string[];
 }
 
-const allTime: TableColumn = {
-  name: 'erawise_all',
-  nativeType: 'date',
-  type: { kind: 'date' },
-  family: 'date',
-};
-
-async function draftBy(session: Session, planned: Planned, time?: TimeColumn): Promise<Drafted> {
+async function draftBy(session: Session, planned: Planned, times: readonly TimeColumn[]): Promise<Drafted> {
   const { warehouse, project } = session;
-  const { dialect } = warehouse;
-  const { name, relation, table, wanted } = planned;
-  const items = [
-    sql`${typedLiteral(dialect, allTime.type, '2000-01-01') ?? NULL} as ${dialect.quote(allTime.name)}`,
-    ...wanted.map((column) => dialect.quote(column.name)),
-  ];
-  const scanned = time
-    ? table
-    : { ...table, sql: String(sql`(${select({ items, from: tableSql(table) })}) timeless`) };
-  const request = {
-    table: scanned,
-    columns: wanted.map((column) => surveyColumnOf(dialect, column)),
-    partition: partitionOf(dialect, time?.column ?? allTime, {}),
-    range: {},
-  };
+  const { name, relation } = planned;
+  const { request, ...rows } = await arranged(warehouse, planned, times);
   const survey = await surveyTable(warehouse, request);
   const { labels } = project.settings;
-  const draft = draftFrom(dialect, survey, { ...request, name, relation, labels, today: today() });
-  return { ...planned, time, scanned, survey, draft, grid: readContract(`${name}.yml`, draft.text) };
+  const draft = draftFrom(warehouse.dialect, survey, { ...request, name, relation, labels, today: today() });
+  const grid = readContract(`${name}.yml`, draft.text);
+  return { ...planned, ...rows, time: times[0], survey, draft, grid, passedOver: [] };
 }
 
-/** A load time says nothing of a table that was loaded at once. */
-const showsHistory = ({ timeline: { slices }, unpartitioned }: Survey): boolean =>
-  slices.length > 1 && sumOf(slices, ({ rows }) => rows) > unpartitioned;
+const isMostlyDated = ({ timeline: { slices }, unpartitioned }: Survey): boolean =>
+  sumOf(slices, ({ rows }) => rows) > 9 * unpartitioned;
 
-/** Each try is a scan. */
-const mostTries = 2;
-
+/** Each try is a scan, so there are two at most before the table is read with no time column. */
 async function draftTable(session: Session, planned: Planned): Promise<Drafted> {
-  let fallback: Drafted | undefined;
-  for (const time of planned.times.slice(0, mostTries)) {
-    try {
-      const drafted = await draftBy(session, planned, time);
-      if (showsHistory(drafted.survey)) return drafted;
-      fallback ??= drafted;
-    } catch (error) {
-      if (!(error instanceof InputError) || isRefusal(error) || time.by === 'settings') throw error;
-    }
-  }
-  return (
-    fallback ??
-    draftBy(session, planned).catch((error: unknown) => {
-      const isEmpty = error instanceof InputError && error.problems[0]?.code === 'no-rows';
-      throw isEmpty ? new InputError({ code: 'no-rows', message: 'It has no rows.' }) : error;
-    })
+  // A family's newest table names the column.
+  const [best = [], next = []] = [0, 1].map((rank) =>
+    planned.times.toReversed().flatMap((times) => times[rank] ?? []),
   );
+  const passedOver: string[] = [];
+  const attempt = async (times: readonly TimeColumn[]) => {
+    try {
+      return times.length > 0 ? await draftBy(session, planned, times) : undefined;
+    } catch (error) {
+      if (!(error instanceof InputError) || isRefusal(error) || times[0]?.by === 'settings') throw error;
+      passedOver.push(error.message);
+      return undefined;
+    }
+  };
+  const first = await attempt(best);
+  // A load time says nothing of a table that was loaded at once, and one that is often null may have had another name.
+  const hasHistory = first !== undefined && first.survey.timeline.slices.length > 1;
+  if (hasHistory && (isMostlyDated(first.survey) || next.length === 0)) return first;
+  const drafted = (await attempt(hasHistory ? [...best, ...next] : next)) ?? first;
+  try {
+    return { ...(drafted ?? (await draftBy(session, planned, []))), passedOver };
+  } catch (error) {
+    const isEmpty = error instanceof InputError && error.problems[0]?.code === 'no-rows';
+    throw isEmpty ? new InputError({ code: 'no-rows', message: 'It has no rows.' }) : error;
+  }
 }
 
 export async function draftAll(
@@ -100,16 +73,18 @@ export async function draftAll(
   all: readonly Planned[],
 ): Promise<{ drafted: Drafted[]; skipped: Skipped[] }> {
   const { warehouse, progress } = session;
-  const nameOf = ({ table }: Planned) => table.name;
+  const nameOf = ({ members: [{ table }] }: Planned) => table.name;
   // A refusal would cost the scans of its whole batch again, and a query that reads no row brings out most.
   const tried = await eachApart(
     warehouse,
     all,
     nameOf,
     together(async (planned) => {
-      const items = planned.wanted.map(({ name }) => warehouse.dialect.quote(name));
-      const probe = sql`${select({ items, from: tableSql(planned.table) })} limit 0`;
-      await warehouse.read(warehouse.route === 'dbt' && all.length > 1 ? [probe] : []);
+      const probes = planned.members.map((member) => {
+        const items = wantedIn(planned, member).map(({ name }) => warehouse.dialect.quote(name));
+        return sql`${select({ items: [sql`1 as erawise_one`, ...items], from: tableSql(member.table) })} limit 0`;
+      });
+      await warehouse.read(warehouse.route === 'dbt' && all.length > 1 ? probes : []);
       return planned;
     }),
   );

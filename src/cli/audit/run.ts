@@ -4,6 +4,7 @@ import { scopeOf } from '../../audit/scope/scope.js';
 import { auditedTables } from '../../audit/summary.js';
 import { writeDrafts } from '../../audit/write-drafts.js';
 import { InputError } from '../../base/problem.js';
+import { problemsOf } from '../../dbt/contracts.js';
 import { exitWithFindings, print, printJson, warn } from '../output.js';
 import { withSession } from '../warehouse-session.js';
 import type { AuditFlags } from './command.js';
@@ -20,7 +21,7 @@ export async function runAudit(flags: AuditFlags): Promise<void> {
   await withSession(flags, async (session) => {
     const { project } = session;
     const scope = await scopeOf(session, await parsedProject(session), flags.select);
-    warn([...scope.warnings, ...scope.broken]);
+    warn([...scope.warnings, ...problemsOf(scope.broken)]);
     if (flags.dryRun) {
       show(flags, dryRunJson(scope), dryRunSections(scope));
       return;

@@ -82,7 +82,9 @@ function unreadItems(tables: readonly TableSummary[], skipped: readonly Skipped[
   const idle = tables.filter((table) => !isScanned(table)).map(({ relation }) => relation);
   return [
     ...skipped.map(({ relation, reason }) => `${relation}: ${reason}`),
-    ...(idle.length > 0 ? [`${listed(someOf(idle))}: no SQL that was analysed makes a claim of any column.`] : []),
+    ...(idle.length > 0
+      ? [`${listed(someOf(idle))}: no SQL that was analysed makes a claim of any column.`]
+      : []),
   ];
 }
 

@@ -28,6 +28,7 @@ import {
 import { asEffect } from './filter.js';
 import { groupsBy } from './groups.js';
 import { removing } from './join.js';
+import { cellAmong, padded } from './padding.js';
 
 const isOwn = (slot: Slot, plan: SetOp) => slot.kind === 'united' && slot.owner === plan;
 
@@ -54,9 +55,14 @@ export function united(plan: SetOp, arms: readonly Rows[], frame: Frame): Rows {
     const hasOthers = grid !== undefined && others.length > 0;
     const vector = memo((slot: Slot): Vector | undefined => {
       if (slot.kind !== 'united' || !isOwn(slot, plan)) return undefined;
-      const vectors = parts.map((part, arm) => {
+      const found = parts.map((part, arm) => {
         const field = slot.arms[arm];
         return part && (field ? read(field, part, frame) : filled(part, nullValue));
+      });
+      const column = cellAmong(found);
+      const vectors = found.map((own, arm) => {
+        const [part, place] = [parts[arm], { name: slot.name, field: slot.arms[arm], at: plan.at }];
+        return own && part && column ? padded(own, part, column, place, frame) : own;
       });
       if (vectors.every((own) => !own)) return undefined;
       const rest = others.map((arm) =>

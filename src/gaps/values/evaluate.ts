@@ -2,6 +2,7 @@
 import type { Grammar } from '../../dialects/grammars.js';
 import type { Field } from '../../lineage/field.js';
 import { behaviourOf, isAggregate } from '../../lineage/functions.js';
+import { pathRead } from '../../lineage/paths.js';
 import { type Call, columnsIn, type Expr, type Subquery } from '../../parse/syntax.js';
 import type { Claim, Site, SiteKind } from '../gap.js';
 import { caseValue, coalesceValue } from './choices.js';
@@ -29,6 +30,7 @@ import {
   type Total,
   unknownValue,
   type Value,
+  valueAt,
 } from './value.js';
 
 /** What has a value in each row: a field, or the result of an aggregate, a window function or a subquery. */
@@ -92,6 +94,9 @@ function calledValue(call: Call, row: Row): Value {
   const args = call.args.map((arg) => evaluate(arg, row));
   const [first = unknownValue] = args;
   if (call.name === 'exists') return first;
+  const path = first.keys && pathRead(call);
+  const inside = path && valueAt(first, path.keys);
+  if (inside) return inside;
   // The column that a FULL JOIN's USING makes of two.
   if (call.name === 'either')
     return args.find((arg) => !showsNull(arg) && arg !== unknownValue) ?? args.find(restsOnGap) ?? first;

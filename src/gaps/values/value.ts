@@ -18,6 +18,8 @@ export interface Value {
   readonly cell?: Column;
   /** What that column meant, where that differs by era. */
   readonly meaning?: { readonly gap: Gap; readonly text: string };
+  /** For a JSON value or a struct: the keys that have a gap in some era, in lower case and dotted. */
+  readonly keys?: ReadonlyMap<string, Value>;
   /** Set for the column that tells a table's rows apart. */
   readonly isKey?: boolean;
 }
@@ -128,6 +130,17 @@ export function derived(published: Known, inputs: readonly Value[], more: readon
   return { published, shows: mayBeNull(published) ? shows : none, claims, total, folds, cell, meaning };
 }
 
+/** What a value holds under some keys. Undefined where no gap is known there. */
+export function valueAt(holder: Value, path: readonly string[]): Value | undefined {
+  if (!holder.keys || path.length === 0) return holder.keys && holder;
+  const label = path.join('.').toLowerCase();
+  const inner = [...holder.keys].flatMap(([key, value]) =>
+    key.startsWith(`${label}.`) ? [[key.slice(label.length + 1), value] as const] : [],
+  );
+  const own = holder.keys.get(label);
+  return inner.length > 0 ? { ...(own ?? derived(holder.published, [holder])), keys: new Map(inner) } : own;
+}
+
 /** A value that is one of several, by a choice that rests on no gap. */
 export function oneOf(values: readonly Value[]): Value {
   const first = values[0] ?? nullValue;
@@ -135,7 +148,8 @@ export function oneOf(values: readonly Value[]): Value {
   const all = values.length > 2 ? [...new Set(values)] : values;
   const published = all.map((value) => value.published).reduce(either);
   const worded = all.filter((value) => value.inWords);
-  const value = derived(published, all);
+  const keys = all.find((value) => value.keys)?.keys;
+  const value = keys ? { ...derived(published, all), keys } : derived(published, all);
   // Words stay words, unless a null of some gap may stand in their place.
   if (worded.length === 0 || all.some(showsNull)) return value;
   return { ...value, shows: allSources(...worded.map(({ shows }) => shows)), inWords: true };

@@ -141,8 +141,8 @@ function bindItems({ items }: Select, block: Block, inUnion: boolean): Relation 
   return sideBySide(parts.map((part) => (Array.isArray(part) ? listedRelation(part) : part)));
 }
 
-function bindItem({ expr, name = '' }: Item, block: Block): Field {
-  const item: Computed = { kind: 'computed', name, owner: block.project, expr };
+function bindItem({ expr, name = '', at }: Item, block: Block): Field {
+  const item: Computed = { kind: 'computed', name, owner: block.project, expr, at };
   bindExpr(expr, { clause: 'select', item, isAfterGrouping: true }, block);
   block.scope.aliases.set(name, item);
   return item;

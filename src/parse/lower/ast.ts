@@ -36,6 +36,10 @@ export interface AstExpr {
   readonly Extract?: { readonly expr: AstExpr; readonly field: unknown };
   readonly Function?: AstFunction;
   readonly Lambda?: { readonly params: unknown; readonly body: AstExpr };
+  readonly JsonAccess?: {
+    readonly value: AstExpr;
+    readonly path: { readonly path: readonly { readonly Dot?: { readonly key: string } }[] };
+  };
   readonly CompoundFieldAccess?: {
     readonly root: AstExpr;
     readonly access_chain: readonly { readonly Dot?: AstExpr; readonly Subscript?: unknown }[];

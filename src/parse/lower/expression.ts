@@ -97,6 +97,7 @@ export function lowerExpr(ast: AstExpr, context: Lowering): Expr {
   if (ast.Extract) return dated('extract', ast.Extract.expr, ast.Extract.field, context);
   if (ast.Lambda) return lowerLambda(ast.Lambda, context);
   if (ast.CompoundFieldAccess) return lowerAccess(ast.CompoundFieldAccess, context);
+  if (ast.JsonAccess) return lowerJsonAccess(ast.JsonAccess, context);
   const [kind, content] = variant(ast);
   if (kind === 'Subquery')
     return { kind: 'subquery', use: 'value', query: context.query(content as AstQuery) };
@@ -287,7 +288,23 @@ function lowerLambda(ast: NonNullable<AstExpr['Lambda']>, context: Lowering): Ex
   });
   // Where `->` also reads JSON, the parser takes `payload -> 'key'` for a lambda.
   const readsJson = idents.length === 1 && !JSON.stringify(body).includes('"parameter"');
-  return readsJson ? call('arrow', columnOrUnknown(idents, context), body) : call('lambda', body);
+  return readsJson ? withArrow(columnOrUnknown(idents, context), body) : call('lambda', body);
+}
+
+/** As a lambda's body, the key has taken all that follows it: `payload -> ('key' is null)`. */
+function withArrow(column: Expr, body: Expr): Expr {
+  if (body.kind === 'cast') return { ...body, args: [withArrow(column, body.args[0])] };
+  const [first, ...others] = body.kind === 'call' && body.at === undefined ? body.args : [];
+  return first && body.kind === 'call'
+    ? { ...body, args: [withArrow(column, first), ...others] }
+    : call('arrow', column, body);
+}
+
+function lowerJsonAccess({ value, path }: NonNullable<AstExpr['JsonAccess']>, context: Lowering): Expr {
+  const keys = path.path.flatMap((step): Expr[] =>
+    step.Dot ? [{ kind: 'literal', type: 'string', value: step.Dot.key }] : expressionsIn(step, context),
+  );
+  return call('json access', lowerExpr(value, context), ...keys);
 }
 
 /** In `t.items[0].name` the column is `t.items`, and `name` is no column. */

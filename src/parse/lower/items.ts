@@ -8,7 +8,8 @@ export function lowerItem(ast: AstItem, context: Lowering, exclude: unknown): It
   if (ast.ExprWithAlias) {
     const name = nameOf(ast.ExprWithAlias.alias);
     const expr = lowerExpr(ast.ExprWithAlias.expr, context);
-    return { kind: 'item', expr, name: isPlaceholder(name) ? undefined : name };
+    const at = context.offset(ast.ExprWithAlias.alias.span.start);
+    return { kind: 'item', expr, name: isPlaceholder(name) ? undefined : name, at };
   }
   if (ast.UnnamedExpr) {
     const expr = lowerExpr(ast.UnnamedExpr, context);
