@@ -1,7 +1,7 @@
 import type { ColumnType } from '../contract/values/column-type.js';
 import type { Sql } from '../sql/fragment.js';
 import type { Limits } from './limits.js';
-import type { Profiling } from './profiling.js';
+import type { CatalogName, Profiling } from './profiling.js';
 import type { Reading } from './reading.js';
 import type { Rewriting } from './rewriting.js';
 import type { Time } from './time.js';
@@ -47,6 +47,8 @@ export interface Dialect extends Syntax {
   readonly limits: Limits;
   /** The dbt config of a generated view, unless its contract says otherwise. */
   readonly viewConfig?: Readonly<Record<string, boolean>>;
+  /** Set where `information_schema.tables` will not do: a query whose `tablename` lists a schema's tables and views. */
+  readonly tablesIn?: (schema: Pick<CatalogName, 'database' | 'schema'>) => Sql;
   readonly time: Time;
   readonly reading: Reading;
   readonly profiling: Profiling;

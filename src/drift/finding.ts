@@ -17,6 +17,7 @@ export type FindingKind =
   | 'rollback'
   | 'outside_dates'
   | 'empty_era'
+  | 'new_member'
   | 'new_column'
   | 'renamed_column'
   | 'possible_rename'
@@ -101,7 +102,8 @@ export interface DriftFinding {
 
 /** Worth knowing, and no reason to fail. */
 export interface Note {
-  readonly kind: 'unread_columns' | 'step_between_eras' | 'possible_unit_change' | 'undated_eras';
+  readonly kind:
+    'unread_columns' | 'step_between_eras' | 'possible_unit_change' | 'undated_eras' | 'empty_member';
   readonly message: string;
   /** The lines that `--update` changes for it. */
   readonly diff?: readonly string[];

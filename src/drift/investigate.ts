@@ -6,16 +6,20 @@ import type { PartitionRange } from '../views/partition.js';
 import type { Reader } from '../warehouse/warehouse.js';
 import { Casebook, type Contract, type Shown } from './casebook.js';
 import { catalogFindings, readablePart } from './changes/catalog.js';
+import { newMembers } from './changes/new-members.js';
 import { datingEdit } from './dates.js';
 import { covers, diagnose } from './diagnose.js';
 import type { StoredModel } from './downstream.js';
 import { type Evidence, readEvidence } from './evidence/evidence.js';
+import { type Newcomer, withNewcomers } from './evidence/newcomers.js';
 import type { Tables } from './evidence/tables.js';
 import type { Violation } from './evidence/violations.js';
 import type { DriftFinding, Edit, Note } from './finding.js';
 
 export interface Request {
   readonly tables: Tables;
+  /** For a family. */
+  readonly newcomers?: readonly Newcomer[];
   readonly range: PartitionRange;
   /** Read the table again after the last edit too, to see that nothing is left. */
   readonly verify?: boolean;
@@ -65,11 +69,21 @@ function reported({ grid, violations }: Evidence, finding: DriftFinding & Shown)
 export async function investigate(
   reader: Reader,
   contract: Contract,
-  { tables, range, verify }: Request,
+  { newcomers = [], range, verify, ...request }: Request,
 ): Promise<Drift> {
+  const tables = withNewcomers(request.tables, newcomers);
   const book = new Casebook(contract);
   const isProposed = ({ id }: Era) => !contract.grid.eras.some((era) => era.id === id);
   const inCatalog = () => catalogFindings(reader.dialect, book.contract.grid, tables);
+  const outsiders = () => newMembers(book.contract.grid, tables, newcomers);
+  while (
+    book.accept(
+      outsiders()
+        .findings.filter(({ edit }) => edit)
+        .slice(0, 1),
+    )
+  );
+  const left = outsiders();
   let first: Evidence | undefined;
   for (let round = 1; ; round++) {
     // A column under a new name may have a new type too.
@@ -83,16 +97,16 @@ export async function investigate(
     if (canEdit && (book.accept(rereading('eras')) || book.accept(rereading('cells')))) continue;
     const hasEdited = canEdit && book.accept(findings);
     if (hasEdited && verify) continue;
-    book.close([...unreadable, ...findings]);
+    book.close([...left.findings, ...unreadable, ...findings]);
     const all = [...book.findings.values()].map((finding) => reported(original, finding));
     const offers = book.offer('undated_eras', datingEdit(evidence, book.contract.grid, tables));
     return {
       contract,
       evidence: original,
       findings: all,
-      notes: [...notes, ...offers],
+      notes: [...left.notes, ...notes, ...offers],
       edited: book.contract,
-      remaining: hasEdited ? all.filter(({ edit }) => !edit) : [...unreadable, ...findings],
+      remaining: hasEdited ? all.filter(({ edit }) => !edit) : [...left.findings, ...unreadable, ...findings],
     };
   }
 }

@@ -3,10 +3,12 @@ import { sum } from '../base/collections.js';
 import { someOf } from '../base/display.js';
 import type { Problem } from '../base/problem.js';
 import { counted, listed } from '../base/words.js';
+import { isParsed } from '../contract/grid/homes.js';
 import { isInteger } from '../contract/values/column-type.js';
 import { type Span, spanText } from '../contract/values/partition-span.js';
 import { canBeDated, eraSpans } from '../profile/era-spans.js';
 import { pick } from '../profile/statistics.js';
+import { type Whereabouts, whereaboutsOf } from './family/era-keys.js';
 import type { Damage } from './observation.js';
 import type { Survey, SurveyRequest } from './survey/survey.js';
 import { spansOf } from './survey/timeline.js';
@@ -18,6 +20,7 @@ export interface DraftEra {
   readonly spans: readonly Span[];
   /** For an era with a version, as far as the rows show. */
   readonly dates: { readonly starts?: string; readonly ends?: string };
+  readonly whereabouts?: Whereabouts;
   /** It was written again after a newer era. */
   readonly cameBack: boolean;
   readonly rows: number;
@@ -52,20 +55,24 @@ function datesOf(
 }
 
 export function draftEras(survey: Survey, request: SurveyRequest): DraftEra[] {
-  const { timeline, columns } = survey;
+  const { timeline } = survey;
+  const columns = [...survey.timeColumns, ...survey.columns];
+  const whereabouts = request.arrangement?.time && whereaboutsOf(survey, request);
   const dates = request.versioning ? datesOf(survey, request) : [];
   // A partition with no version does not interrupt an era.
   const known = timeline.order.toSorted((a, b) => a - b);
   const places = new Map(known.map((slice, place) => [slice, place]));
   const unbroken = { slices: pick(timeline.slices, known) };
-  return timeline.eras.map(({ id, version, slices }, at) => {
+  return timeline.eras.map(({ id, version, slices, members }, at) => {
     const turned = (to: boolean) =>
       columns
         .filter(({ recorded }) => recorded[at] === to && recorded[at - 1] === !to)
         .map(({ name }) => name);
+    // A stray date in one table interrupts no other.
     const spans = spansOf(
       unbroken,
       slices.map((slice) => places.get(slice) ?? 0),
+      members && 1,
     );
     const newer = new Set(timeline.eras.slice(at + 1).flatMap((era) => era.slices));
     const cameBack =
@@ -74,6 +81,7 @@ export function draftEras(survey: Survey, request: SurveyRequest): DraftEra[] {
       ...{ id, version, spans, began: turned(true), ended: turned(false) },
       rows: sum(pick(timeline.slices, slices).map(({ rows }) => rows)),
       dates: dates[at] ?? {},
+      whereabouts: whereabouts?.[at],
       cameBack,
     };
   });
@@ -87,15 +95,16 @@ export function changeText({ began, ended }: DraftEra): string | undefined {
   return clauses.length > 0 ? `${clauses.join('; ')}.` : undefined;
 }
 
-export function extentText({ rows, spans, cameBack }: DraftEra): string {
+export function extentText({ rows, spans, cameBack, whereabouts }: DraftEra): string {
+  const tables = whereabouts?.relation ? ` in ${counted(whereabouts.relation.length, 'table')}` : '';
   const again = cameBack ? ' It came back: a rollback, or the end of an outage.' : '';
-  return `${counted(rows, 'row')}, ${listed(someOf(spans.map(spanText), 4))}.${again}`;
+  return `${counted(rows, 'row')}${tables}, ${listed(someOf(spans.map(spanText), 4))}.${again}`;
 }
 
 /** These rows stay in the reconciled model, with a null era. */
 export function rowsWithoutEra(
   { timeline, unpartitioned }: Survey,
-  { partition, range }: SurveyRequest,
+  { partition, range, arrangement }: SurveyRequest,
 ): { damage: Damage[]; warnings: Problem[] } {
   const spans = spansOf(timeline, timeline.unknown, 20);
   const damage = spans.map((span): Damage => ({
@@ -112,13 +121,15 @@ export function rowsWithoutEra(
     warnings.push({ code: 'no-version', message, help });
   }
   const last = timeline.slices[0]?.partition;
+  const readings = arrangement?.readings ?? timeline.eras.flatMap(({ members }) => members?.[0]?.time ?? []);
+  const lacks = `${partition.column} is null${isParsed({ partition: readings }) ? ', or cannot be read,' : ''} in`;
   if (unpartitioned > 0) {
     warnings.push({
       code: 'null-partition',
-      message: `${partition.column} is null in ${counted(unpartitioned, 'row')}.`,
+      message: `${lacks} ${counted(unpartitioned, 'row')}.`,
       help,
     });
-    damage.unshift({ check: 'known_era', last, reason: `${partition.column} is null in some rows.` });
+    damage.unshift({ check: 'known_era', last, reason: `${lacks} some rows.` });
   }
   if (range.first !== undefined)
     damage.unshift({ check: 'known_era', last, reason: 'Earlier partitions were not read.' });

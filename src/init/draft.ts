@@ -3,6 +3,7 @@ import { wrapped } from '../base/display.js';
 import type { Problem } from '../base/problem.js';
 import { commented, draftContract, type Value } from '../contract/edit.js';
 import type { Labels } from '../contract/grid/names.js';
+import { conversionKeys } from '../contract/grid/partition-keys.js';
 import { isInteger, typeText } from '../contract/values/column-type.js';
 import type { Dialect, Syntax } from '../dialects/dialect.js';
 import { identifier, isBuffered } from '../dialects/identifier.js';
@@ -12,9 +13,10 @@ import { sql } from '../sql/sql.js';
 import { mergeColumns } from './columns/merged-column.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
+import { asStored } from './family/as-stored.js';
 import { unreadFields } from './survey/struct-fields.js';
-import type { Survey, SurveyRequest } from './survey/survey.js';
 import type { Source } from './survey/survey-column.js';
+import type { Survey, SurveyRequest } from './survey/survey.js';
 import type { Timeline } from './survey/timeline.js';
 import { isPadded, unversioned } from './survey/versions.js';
 import { writeTimeWarnings } from './survey/write-time.js';
@@ -42,13 +44,20 @@ const advice = `Drafted by erawise init from the data alone, so every line is a 
 3. Repair or explain whatever is under "acknowledge".
 4. Once the producer agrees, set "status: agreed" and "on_violation: reject". Until then tests only warn.`;
 
-function partitionKeys(syntax: Syntax, { partition }: DraftRequest): Value {
+function partitionKeys(syntax: Syntax, { partition, arrangement }: DraftRequest): Value {
   const { grain, timezone, type } = partition;
   const { name: column, quote } = spelled(syntax, partition.column);
   // Text that looks like a date or a number must still be compared as text.
-  const isTyped = type && (grain !== undefined || type.kind === 'text');
+  const isTyped = type && (grain !== undefined || type.kind === 'text' || arrangement?.time !== undefined);
   return isTyped || quote
-    ? { column, quote, type: isTyped ? typeText(type) : undefined, grain, timezone }
+    ? {
+        column,
+        quote,
+        type: isTyped ? typeText(type) : undefined,
+        ...conversionKeys(partition),
+        grain,
+        timezone,
+      }
     : column;
 }
 
@@ -61,14 +70,23 @@ function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Ti
   if (metadata) {
     const key = spelled(syntax, metadata.key.name);
     const table = request.versionRelation;
-    // One `quote` covers both names.
-    if (quote ?? key.quote)
-      return { table, column: column.name, type, partition: metadata.key.name, quote: true };
+    const on = metadata.on && spelled(syntax, metadata.on.name);
+    // One `quote` covers all the names.
+    if (quote ?? key.quote ?? on?.quote)
+      return {
+        table,
+        column: column.name,
+        type,
+        partition: metadata.key.name,
+        on: metadata.on?.name,
+        quote: true,
+      };
     return {
       table,
       column: name,
       type,
-      partition: metadata.key.name === request.partition.column ? undefined : key.name,
+      partition: metadata.key.name === (metadata.on?.name ?? request.partition.column) ? undefined : key.name,
+      on: on?.name,
     };
   }
   const text = syntax.asText(identifier(syntax, name, quote));
@@ -83,13 +101,17 @@ function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Ti
 }
 
 function eraEntry(era: DraftEra): Value {
-  const { id, version, spans, dates } = era;
-  const starts = spans.map(({ first }) => first);
+  const { id, version, spans, dates, whereabouts = {} } = era;
+  const { relation, partition, ends } = whereabouts;
+  const oneOrList = (items: readonly string[] = []) => (items.length > 1 ? items : items[0]);
   const keys =
     version === undefined
-      ? { id, starts: starts.length === 1 ? starts[0] : starts }
+      ? { id, starts: oneOrList(relation ? whereabouts.starts : spans.map(({ first }) => first)), ends }
       : { id, versions: version === id ? undefined : [version], ...dates };
-  return commented({ ...keys, note: changeText(era) }, wrapped(extentText(era)));
+  return commented(
+    { ...keys, relation: oneOrList(relation), partition, note: changeText(era) },
+    wrapped(extentText(era)),
+  );
 }
 
 const wantedName = (syntax: Syntax, { column, path }: Source): string =>
@@ -97,7 +119,7 @@ const wantedName = (syntax: Syntax, { column, path }: Source): string =>
 
 function draftColumns(dialect: Dialect, survey: Survey, request: DraftRequest): DraftColumn[] {
   const { partition, versioning, labels } = request;
-  const mergedColumns = mergeColumns(dialect, survey);
+  const mergedColumns = mergeColumns(dialect, survey).map((merged) => asStored(merged, survey.timeline));
   const version =
     versioning?.metadata || versioning?.column.name === partition.column ? undefined : versioning?.column;
   const sources = [
@@ -132,9 +154,9 @@ function columnEntry({ name, settings, observations }: DraftColumn): [string, Va
   ];
 }
 
-function unusedVersion({ columns, versioning }: DraftRequest): Problem[] {
+function unusedVersion({ columns, versioning, arrangement }: DraftRequest): Problem[] {
   const column = columns.find(({ name }) => /schema_?version/i.test(name));
-  if (versioning || !column) return [];
+  if ((versioning ?? arrangement?.version) || !column) return [];
   const message = `The eras were guessed from nulls, though the table has the column ${column.name}.`;
   return [
     {
@@ -150,8 +172,9 @@ export function draftFrom(dialect: Dialect, survey: Survey, request: DraftReques
   const columns = draftColumns(dialect, survey, request);
   const unpartitioned = isBuffered(dialect, request.partition.column) ? 0 : survey.unpartitioned;
   const withoutEra = rowsWithoutEra({ ...survey, unpartitioned }, request);
-  // A version on each row tells its era whenever it was written.
-  const goesByPartition = !request.versioning || request.versioning.metadata;
+  // A row's own version, load or table tells its era whenever it was written.
+  const goesByPartition =
+    !request.arrangement?.version && (!request.versioning || request.versioning.metadata);
   const warnings = [
     ...(goesByPartition ? writeTimeWarnings(request.partition, survey.timeline, survey.columns) : []),
     ...unusedVersion(request),

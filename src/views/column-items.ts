@@ -2,6 +2,7 @@
 import { groupBy } from '../base/collections.js';
 import { isEraDependent, liveCells, readingKey, recordedCells } from '../contract/grid/cells.js';
 import type { Cell, Column } from '../contract/grid/grid.js';
+import { type Home } from '../contract/grid/homes.js';
 import { type ColumnType, sameType } from '../contract/values/column-type.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
@@ -19,7 +20,7 @@ import {
   sourceSql,
 } from './cell.js';
 import { helper, type TableContext } from './context.js';
-import type { EraTest, Home } from './era.js';
+import type { EraTest } from './era.js';
 import { straySql } from './stray.js';
 
 /** A select item. Step 0 reads the relation, and each later step reads the one before. */
@@ -45,7 +46,7 @@ interface Group extends CellReading {
 const text: ColumnType = { kind: 'text' };
 
 const readGroups = (dialect: Dialect, column: Column, cells: readonly Cell[]): Group[] =>
-  groupBy(cells, (cell) => readingKey(cell) + String(cell.era.relation !== undefined)).map((alike) => ({
+  groupBy(cells, (cell) => readingKey(cell) + String(cell.era.relations !== undefined)).map((alike) => ({
     cells: alike,
     ...readCell(dialect, column, alike[0]),
   }));

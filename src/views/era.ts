@@ -12,8 +12,6 @@ import { ERA, ERA_NUMBER, type TableContext, VERSION } from './context.js';
 import { sourcePartition } from './home-rows.js';
 import { partitionColumn, partitionStart } from './partition.js';
 
-export type { Home };
-
 /** A condition that holds for the rows of these live eras, and for no others. */
 export type EraTest = (eras: readonly Era[]) => Sql;
 

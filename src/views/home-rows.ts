@@ -2,7 +2,8 @@
 import { groupBy } from '../base/collections.js';
 import type { Cell, Column, PartitionReading } from '../contract/grid/grid.js';
 import { type Home, isParsed, versionColumns } from '../contract/grid/homes.js';
-import type { ColumnType } from '../contract/values/column-type.js';
+import { type ColumnType, sameType } from '../contract/values/column-type.js';
+import { holds } from '../contract/values/type-order.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
 import { enclosed, TRUE } from '../sql/conditions.js';
@@ -10,9 +11,22 @@ import { commaList, keyOf, type Sql, word } from '../sql/fragment.js';
 import { aliased, type Cte, select, unionAll } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { relationFor, type TableContext } from './context.js';
-import { fromText } from './conversions.js';
+import { inUtc, utcText } from './conversions.js';
+import { fromPattern, fromWholeEpoch } from './patterns.js';
 
 const TIME = word('erawise_time');
+
+function converted(dialect: Dialect, type: ColumnType | undefined, reading: PartitionReading): Sql {
+  const { column, quote, stored, pattern } = reading;
+  const source = identifier(dialect, column, quote);
+  if (!stored || !type || sameType(stored, type)) return source;
+  if (stored.kind === 'timestamptz' && type.kind === 'timestamp') return inUtc(dialect, source);
+  if (!pattern && holds(type, stored)) return sql`cast(${source} as ${dialect.typeName(type)})`;
+  if (type.kind === 'text') return dialect.asText(source, stored);
+  const epoch = pattern && fromWholeEpoch(dialect, stored, type, pattern);
+  const text = stored.kind === 'timestamptz' ? utcText(dialect, source) : dialect.asText(source, stored);
+  return epoch?.convert(source) ?? fromPattern(dialect, type, reading).convert(text);
+}
 
 /** The first of these that is not null, in the partition's type. */
 export function readPartition(
@@ -20,10 +34,7 @@ export function readPartition(
   type: ColumnType | undefined,
   readings: readonly PartitionReading[],
 ): Sql {
-  const values = readings.map(({ column, quote, stored }) => {
-    const source = identifier(dialect, column, quote);
-    return (stored && type && fromText(dialect, type)?.convert(dialect.asText(source, stored))) ?? source;
-  });
+  const values = readings.map((reading) => converted(dialect, type, reading));
   return values.length > 1 ? sql`coalesce(${values})` : sql`${values}`;
 }
 

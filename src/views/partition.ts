@@ -89,12 +89,12 @@ export function partitionRange(
   column = partitionColumn(dialect, partition),
 ): Sql[] {
   const conditions =
-    first === undefined ? [] : [sql`${column} >= ${partitionStart(dialect, partition, first)}`];
+    first === undefined ? [] : [sql`${column} >= ${partitionStart(dialect, partition, first, column)}`];
   if (last === undefined) return conditions;
   if (!partition.grain)
     return [...conditions, sql`${column} <= ${partitionLiteral(dialect, partition, last)}`];
   const end = nextPartition(partition.grain, checkedValue(partition, last, 'last'));
-  return [...conditions, sql`${column} < ${localStart(dialect, partition, end)}`];
+  return [...conditions, sql`${column} < ${localStart(dialect, partition, end, column)}`];
 }
 
 function checkedValue(partition: Partition, text: string, edge?: 'first' | 'last'): string {

@@ -7,6 +7,7 @@ import { problemsOf, readContracts, selectContracts } from '../../dbt/contracts.
 import { type Project, shownPath } from '../../dbt/project.js';
 import { masked, secretVariables } from '../../dbt/secrets.js';
 import { staleModels } from '../../drift/downstream.js';
+import { readNewcomers } from '../../drift/evidence/newcomers.js';
 import { describeTables } from '../../drift/evidence/tables.js';
 import { type Examination, investigate } from '../../drift/investigate.js';
 import { type Log, logFile, readLog } from '../../drift/log.js';
@@ -64,6 +65,7 @@ export async function examine(
       progress(`Checking ${grid.name}`);
       const drift = await investigate(warehouse, contract, {
         tables,
+        newcomers: await readNewcomers(warehouse, session, grid),
         range: { first, last },
         verify: update,
       });

@@ -1,6 +1,5 @@
 // Questions that many readers of the grid ask about a column.
 import { sameType, typeText } from '../values/column-type.js';
-import { relationText } from '../values/relation-name.js';
 import type { Cell, Column, Era, Grid } from './grid.js';
 
 /** The eras that SQL reads: those with no `stage`. */
@@ -53,4 +52,4 @@ export const isConverted = (column: Pick<Column, 'type'>, cell: Cell): boolean =
   !sameType(cell.stored, column.type) ||
   (cell.source.kind === 'column' && cell.source.path.length > 0 && (column.type?.kind ?? 'text') !== 'text');
 
-export const tableKey = (era: Era): string => (era.relation ? relationText(era.relation) : '');
+export const tableKey = (era: Era): string => era.household;

@@ -46,6 +46,9 @@ export interface PartitionReading {
   readonly quote?: boolean;
   /** Set where the column is converted to the partition's `type`. */
   readonly stored?: ColumnType;
+  /** As in a cell. */
+  readonly pattern?: readonly string[];
+  readonly truncate?: boolean;
 }
 
 /** Its `column` names the output. As a reading, it serves the eras that have none of their own. */
@@ -87,8 +90,6 @@ export interface Era {
   readonly ends?: string;
   /** Set when the era lives in tables of its own, oldest first. */
   readonly relations?: readonly RelationName[];
-  /** The newest of them. */
-  readonly relation?: RelationName;
   /** Equal for the eras that share a table, directly or through others. Empty for the contract's own table. */
   readonly household: string;
   /** Set when it wrote the partition column in its own way. The first that is not null gives the value. */

@@ -1,12 +1,19 @@
 // A reading of the partition column, as a contract writes it and in words.
 import { typeText } from '../values/column-type.js';
+import { patternText } from '../values/pattern.js';
 import type { PartitionReading } from './grid.js';
 
 /** Those at their default are undefined. */
-export const partitionReadingKeys = ({ column, quote, stored }: PartitionReading) => ({
-  column,
-  quote: quote || undefined,
-  stored: stored && typeText(stored),
+export const conversionKeys = ({ stored, pattern, truncate }: PartitionReading) => ({
+  stored: stored && (stored.kind !== 'text' || !(pattern ?? truncate)) ? typeText(stored) : undefined,
+  pattern: pattern?.length === 1 ? pattern[0] : pattern,
+  truncate: truncate ? true : undefined,
+});
+
+export const partitionReadingKeys = (reading: PartitionReading) => ({
+  column: reading.column,
+  quote: reading.quote ? true : undefined,
+  ...conversionKeys(reading),
 });
 
 /** As an era's `partition` is written, in its shortest form. */
@@ -19,4 +26,8 @@ export function partitionKey(readings: readonly PartitionReading[]) {
 }
 
 export const describePartition = (readings: readonly PartitionReading[]): string =>
-  readings.map(({ column, stored }) => (stored ? `${column} (${typeText(stored)})` : column)).join(' or ');
+  readings
+    .map(({ column, stored, pattern }) =>
+      stored ? `${column} (${pattern ? patternText(pattern) : typeText(stored)})` : column,
+    )
+    .join(' or ');

@@ -1,13 +1,22 @@
-import type { Era, Partition, VersionSource } from '../grid/grid.js';
+import type { Era, Partition, PartitionReading, VersionSource } from '../grid/grid.js';
 import type { ContractInput } from '../schema/schema.js';
 import { comparePartitionValues, partitionValueHelp, readPartitionValue } from '../values/partition-value.js';
 import { isFamily } from '../values/relation-name.js';
 import type { Resolving } from './context.js';
 import { checkFamilyStarts, checkTables, householdsOf, ownTables } from './tables.js';
 
+const withStored = <T extends PartitionReading>(reading: T): T =>
+  (reading.pattern ?? reading.truncate)
+    ? { ...reading, stored: reading.stored ?? { kind: 'text' } }
+    : reading;
+
 export function resolvePartition({ partition }: ContractInput): Partition {
   const { settle, timezone, ...rest } = partition;
-  return { ...rest, timezone: timezone?.toUpperCase() === 'UTC' ? undefined : timezone, settleHours: settle };
+  return {
+    ...withStored(rest),
+    timezone: timezone?.toUpperCase() === 'UTC' ? undefined : timezone,
+    settleHours: settle,
+  };
 }
 
 export function resolveVersion(
@@ -66,13 +75,13 @@ export function resolveEras(input: ContractInput, partition: Partition, resolvin
       starts,
       ends: resolveEnd(input, index, starts, partition, resolving),
       relations: relation,
-      relation: relation?.at(-1),
+      partition: era.partition?.map(withStored),
       household: households[index] ?? '',
     };
   });
   checkIdentity(eras, resolving);
   if (!isBroken(['eras']) && !isBroken(['version'])) {
-    checkTables(eras, input, resolving);
+    checkTables(eras, partition, input, resolving);
     if (!input.version) checkStarts(eras, input, resolving);
     if (!input.version && isFamily(input.relation)) checkFamilyStarts(eras, input, resolving);
   }

@@ -1,9 +1,10 @@
 // Which tables each era lives in, and the rules for eras that share one.
 import { groupBy } from '../../base/collections.js';
-import type { Era, PartitionReading } from '../grid/grid.js';
+import type { Era, Partition, PartitionReading } from '../grid/grid.js';
 import { erasByTable } from '../grid/homes.js';
 import { partitionReadingKeys } from '../grid/partition-keys.js';
 import type { ContractInput } from '../schema/schema.js';
+import { isTime } from '../values/column-type.js';
 import { isFamily, type RelationName, relationText } from '../values/relation-name.js';
 import type { Resolving } from './context.js';
 
@@ -25,7 +26,12 @@ export function householdsOf({ eras, relation }: ContractInput): string[] {
   return tables.map(([first = '']) => (headOf(first) === main ? '' : headOf(first)));
 }
 
-export function checkTables(eras: readonly Era[], input: ContractInput, resolving: Resolving): void {
+export function checkTables(
+  eras: readonly Era[],
+  partition: Partition,
+  input: ContractInput,
+  resolving: Resolving,
+): void {
   const { report, isBroken } = resolving;
   const main = relationText(input.relation);
   const hasFamily = isFamily(input.relation);
@@ -43,14 +49,13 @@ export function checkTables(eras: readonly Era[], input: ContractInput, resolvin
     const message = `Eras ${first.id} and ${era.id} share a table, but not their "where".`;
     report('two-filters', ['eras', index], message, 'Give both the same condition.');
   });
-  checkPartitionReadings(eras, input, resolving);
+  checkPartitionReadings(eras, partition, resolving);
 }
 
 const wayOf = (reading: PartitionReading): string =>
   JSON.stringify({ ...partitionReadingKeys(reading), column: '' });
 
-function checkPartitionReadings(eras: readonly Era[], input: ContractInput, { report }: Resolving): void {
-  const { partition } = input;
+function checkPartitionReadings(eras: readonly Era[], partition: Partition, { report }: Resolving): void {
   const readings = eras.flatMap((era, index) =>
     (era.partition ?? [partition]).map((reading) => ({
       era,
@@ -59,9 +64,15 @@ function checkPartitionReadings(eras: readonly Era[], input: ContractInput, { re
     })),
   );
   for (const { reading, path } of readings) {
-    if (!reading.stored || partition.type) continue;
+    const { type } = partition;
+    if (!reading.stored || (type && (isTime(type) || !reading.pattern))) continue;
     const help = 'Give the contract\'s "partition" a "type", such as date or timestamp.';
-    report('no-type', path, `Nothing says what ${reading.column} is converted to.`, help);
+    report(
+      'no-type',
+      path,
+      `${reading.column} is converted, and the partition has no type ${type ? 'that a pattern gives' : 'to convert it to'}.`,
+      help,
+    );
   }
   const keyOf = ({ era, reading }: (typeof readings)[number]) =>
     `${era.household}\n${reading.column.toLowerCase()}`;

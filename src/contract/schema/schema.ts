@@ -11,6 +11,7 @@ import { isTimeZone } from '../values/partition-value.js';
 import { parseRelationName } from '../values/relation-name.js';
 import { typedValue } from '../values/typed-value.js';
 import { declared } from './declared.js';
+import { patterns } from './pattern.js';
 
 /** A scalar that `read` turns into a value, or refuses by returning undefined. */
 const scalar = <T>(what: string, help: string, read: (text: string) => T | undefined) =>
@@ -178,6 +179,10 @@ const partitionReading = {
   column: words,
   quote: flag.optional(),
   stored: type.optional().describe("The type that it was written in, if that is not the partition's."),
+  pattern: patterns
+    .optional()
+    .describe('How it was spelled: strftime patterns, tried in order, or an epoch.'),
+  truncate: flag.optional().describe('Let it lose its digits past the microsecond.'),
 };
 
 const era = mapping({

@@ -1,4 +1,6 @@
+import { sql } from '../../sql/sql.js';
 import type { Dialect } from '../dialect.js';
+import { schemaSql } from '../schema-name.js';
 import { profiling } from './profiling.js';
 import { reading } from './reading.js';
 import { rewriting } from './rewriting.js';
@@ -17,6 +19,8 @@ export const bigquery: Dialect = {
       { of: 'relation', most: 10_000, unit: 'columns' },
     ],
   },
+  tablesIn: (schema) =>
+    sql`select table_name as tablename from ${schemaSql(syntax, schema)}.INFORMATION_SCHEMA.TABLES`,
   time,
   reading,
   profiling,

@@ -1,3 +1,4 @@
+import { sql } from '../../sql/sql.js';
 import type { Dialect } from '../dialect.js';
 import { postgresCeilings } from '../limits.js';
 import { profiling } from './profiling.js';
@@ -15,6 +16,9 @@ export const redshift: Dialect = {
   },
   // Only a late-binding view may read a Spectrum table, and nothing in a contract says which tables those are.
   viewConfig: { bind: false },
+  // This list has Spectrum's tables too.
+  tablesIn: ({ schema }) =>
+    sql`select table_name as tablename from svv_tables where table_schema = ${syntax.string(schema.toLowerCase())}`,
   time,
   reading,
   profiling,

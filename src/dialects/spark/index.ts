@@ -1,4 +1,6 @@
+import { sql } from '../../sql/sql.js';
 import type { Dialect } from '../dialect.js';
+import { schemaSql } from '../schema-name.js';
 import { profiling } from './profiling.js';
 import { reading } from './reading.js';
 import { rewriting } from './rewriting.js';
@@ -9,6 +11,7 @@ import { time } from './time.js';
 export const spark: Dialect = {
   ...syntax,
   limits: { selectItems: 1000, groupingSets: 60, ceilings: [] },
+  tablesIn: (schema) => sql`show tables in ${schemaSql(syntax, schema)}`,
   time,
   reading,
   profiling,

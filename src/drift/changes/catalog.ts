@@ -72,6 +72,15 @@ function typeChanges({ dialect, table, column, cells }: DeclaredColumn): DriftFi
   });
 }
 
+/** The only one of these names that looks like a new spelling of `name`. */
+export function heirOf(name: string, others: readonly string[]): string | undefined {
+  const [heir, ...rivals] = others.filter((other) => {
+    const names = compareNames(name, other);
+    return namesAgree(names) && !changesMeaning(names);
+  });
+  return rivals.length > 0 ? undefined : heir;
+}
+
 function missingColumns({ grid, dialect, table, column, cells }: DeclaredColumn): DriftFinding[] {
   const absent = cells
     .flatMap((cell) => [
@@ -83,10 +92,7 @@ function missingColumns({ grid, dialect, table, column, cells }: DeclaredColumn)
     const [{ key, name }] = alike;
     const eras = idsOf(alike.map(({ cell }) => cell));
     const unread = unreadColumns(grid, table.columns).map((other) => other.name);
-    const [heir, ...rivals] = unread.filter((other) => {
-      const names = compareNames(name, other);
-      return namesAgree(names) && !changesMeaning(names);
-    });
+    const heir = heirOf(name, unread);
     const finding: DriftFinding = {
       kind: 'missing_column',
       column: column.name,
@@ -96,7 +102,7 @@ function missingColumns({ grid, dialect, table, column, cells }: DeclaredColumn)
       cause: `It was dropped, or renamed in place${unread.length > 0 ? `: nothing reads ${listed(someOf(unread))}` : ''}.`,
       repair: `Restore it, give its new name as "${key}", or take it out of the contract. Until then ${column.name} is not checked.`,
     };
-    if (heir === undefined || rivals.length > 0) return finding;
+    if (heir === undefined) return finding;
     const { name: spelling, quote } = spelled(dialect, heir);
     const step = setEras(column.name, eras, { [key]: spelling, ...(quote && { quote }) });
     const cause = `It was renamed in place to ${heir}, to judge by the name.`;

@@ -2,6 +2,7 @@ import { isTellingAbsence, pick, pooled, shareOf, within } from '../../profile/s
 import { type EmptyRuns, findEmptyRuns } from '../../profile/steps/boundaries.js';
 import { couldRest } from '../../profile/steps/bursts.js';
 import { audible } from '../../profile/steps/muted.js';
+import { storedIn } from '../family/member.js';
 import type { Profiled } from './survey-column.js';
 import type { Timeline } from './timeline.js';
 
@@ -25,6 +26,7 @@ export function physicalOf(column: Profiled, timeline: Timeline): Physical {
   );
   const mayRest = couldRest(inFilledEras, timeline.order.length - inFilledEras.length);
   const recorded = timeline.eras.map((era, index) => {
+    if (era.members && !storedIn(era, column)) return false;
     if (isFilled[index] || mayRest) return true;
     // A sparse column, such as a promotion's code, may well rest for a while between values.
     const isHole = isFilled.indexOf(true) < index && index < isFilled.lastIndexOf(true);

@@ -16,6 +16,7 @@ import { tableSql } from '../../warehouse/table.js';
 import type { Reader } from '../../warehouse/warehouse.js';
 import { chooseLinks, type Link } from '../columns/links.js';
 import { candidatePairs } from '../columns/pairs.js';
+import { type Arrangement } from '../family/arrangement.js';
 import { withInnerColumns } from './keys.js';
 import { type Physical, physicalOf } from './physical.js';
 import type { Source, SurveyColumn } from './survey-column.js';
@@ -32,6 +33,7 @@ export interface SurveyRequest {
   readonly partition: Partition;
   readonly range: PartitionRange;
   readonly versioning?: Versioning;
+  readonly arrangement?: Arrangement;
   readonly progress?: (label: string) => void;
 }
 
@@ -46,6 +48,8 @@ export interface Survey {
   readonly unpartitioned: number;
   /** All but the partition column and a version on each row. */
   readonly columns: readonly Surveyed[];
+  /** Those of the arrangement's readings. */
+  readonly timeColumns: readonly Physical[];
   readonly links: readonly Link[];
   readonly possibleLinks: readonly Link[];
   readonly syncs?: Syncs;
@@ -80,11 +84,11 @@ function refuseEmpty({ slices, unpartitioned }: Profile, { table, partition, ran
 async function readTimeline(
   reader: Reader,
   profile: Profile,
-  { versioning, partition }: SurveyRequest,
+  { versioning, partition, arrangement }: SurveyRequest,
 ): Promise<Timeline> {
   if (!versioning) {
     checkOrder(partition, profile.slices);
-    return timelineByBoundaries(profile);
+    return (arrangement?.timelineOf ?? timelineByBoundaries)(profile);
   }
   const timeline = timelineByVersion(
     profile.slices,
@@ -102,16 +106,21 @@ async function readTimeline(
 
 export async function surveyTable(reader: Reader, request: SurveyRequest): Promise<Survey> {
   const { dialect } = reader;
-  const { table, partition, versioning, progress } = request;
+  const { table, partition, versioning, progress, arrangement = {} } = request;
+  const { time, readings = [] } = arrangement;
+  const isTime = ({ source }: SurveyColumn) =>
+    readings.some(({ column }) => column.toLowerCase() === source.column.toLowerCase());
   const rowVersion = versioning?.metadata ? undefined : versioning?.column;
   const others = request.columns.filter(
-    ({ source }) => source.column !== partition.column && source.column !== rowVersion?.name,
+    (column) =>
+      (readings.length > 1 && isTime(column)) ||
+      !(isTime(column) || [partition.column, rowVersion?.name].includes(column.source.column)),
   );
   const scan: Scan = {
-    from: tableSql(table),
-    where: allOf(partitionRange(dialect, partition, request.range)),
-    partition: partitionValue(dialect, partition),
-    version: rowVersion && dialect.quote(rowVersion.name),
+    from: arrangement.from ?? tableSql(table),
+    where: allOf(partitionRange(dialect, partition, request.range, time)),
+    partition: partitionValue(dialect, partition, time),
+    version: arrangement.version ?? (rowVersion && dialect.quote(rowVersion.name)),
   };
   progress?.(`Scan 1 of 2: counting values in ${table.name}`);
   if (!partition.grain && partition.type?.kind !== 'date')
@@ -130,7 +139,8 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const partitions = profile.slices.map((slice) => slice.partition);
   const profiled = withMuted(inner.columns, partitions, table.node?.metaColumns);
   const timeline = await readTimeline(reader, { ...profile, columns: profiled }, request);
-  const physical = profiled.map((column) => physicalOf(column, timeline));
+  const all = profiled.map((column) => physicalOf(column, timeline));
+  const physical = all.filter((column) => !isTime(column));
 
   const pairs = candidatePairs(dialect, physical, timeline);
   const wanted = physical.map((column) => ({
@@ -159,6 +169,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     timeline,
     unpartitioned: profile.unpartitioned,
     columns,
+    timeColumns: all.filter(isTime),
     syncs: syncsOf(columns),
     ...chooseLinks(pairs, countsOf),
   };

@@ -8,6 +8,7 @@ import type { Profile } from '../../profile/profile.js';
 import type { Slice } from '../../profile/scan.js';
 import { lengthOf, pick, type Run, runsOf } from '../../profile/statistics.js';
 import { findBoundaries } from '../../profile/steps/boundaries.js';
+import { type Member } from '../family/member.js';
 
 export interface FoundEra {
   readonly id: string;
@@ -15,6 +16,9 @@ export interface FoundEra {
   readonly version?: string;
   /** Positions in the timeline's slices. */
   readonly slices: readonly number[];
+  /** In a family: its tables, oldest first, and the partitions at which it begins inside one. */
+  readonly members?: readonly Member[];
+  readonly starts?: readonly string[];
 }
 
 export interface Timeline {
@@ -31,7 +35,7 @@ export interface Timeline {
 
 const mostEras = 200;
 
-function timelineOf(slices: readonly Slice[], eras: readonly FoundEra[], order: number[]): Timeline {
+export function timelineOf(slices: readonly Slice[], eras: readonly FoundEra[], order: number[]): Timeline {
   if (eras.length > mostEras) {
     throw new InputError({
       code: 'limit',
@@ -60,8 +64,14 @@ export function timelineByVersion(slices: readonly Slice[], versions: readonly (
     .map((group) => ({ version: versions[group[0]] ?? '', slices: group, arrival: arrival(group) }))
     .sort((a, b) => a.arrival - b.arrival || comparePartitionValues(a.version, b.version));
   const eras: FoundEra[] = [];
+  // A hash tells a reader less than a number does.
+  const areHashes = found.every(({ version }) => /^[\w+/=]{20,}$/.test(version) && /\d/.test(version));
   for (const era of found)
-    eras.push({ id: freeEraId(eras, era.version), version: era.version, slices: era.slices });
+    eras.push({
+      id: freeEraId(eras, areHashes ? `${eras.length + 1}` : era.version),
+      version: era.version,
+      slices: era.slices,
+    });
   return timelineOf(
     slices,
     eras,

@@ -2,15 +2,20 @@
 import { groupBy } from '../../base/collections.js';
 import type { Grain } from '../../contract/grid/grid.js';
 import { isoTime } from '../../contract/values/typed-value.js';
+import { type Dialect } from '../../dialects/dialect.js';
 import type { Slice } from '../../profile/scan.js';
+import { where } from '../../sql/conditions.js';
+import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import { tableSql } from '../../warehouse/table.js';
 import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
+import { type Arrangement } from '../family/arrangement.js';
 
 /** `column` is in `metadata.table` if that is given, and otherwise on each row. */
 export interface Versioning {
   readonly column: TableColumn;
-  readonly metadata?: { readonly table: Table; readonly key: TableColumn };
+  /** `on` is our column that holds the key, if that is not the partition. */
+  readonly metadata?: { readonly table: Table; readonly key: TableColumn; readonly on?: TableColumn };
 }
 
 /** The version of rows from before the version column was written. */
@@ -22,6 +27,27 @@ const keyOf = (partition: string): string => String(isoTime(partition.replace(/[
 /** A contract cannot list such a version, so one on each row is read through TRIM. */
 export const isPadded = (version: string | null): boolean => version !== null && version !== version.trim();
 
+/** Where the metadata is kept by load, each row is given its version, as the generated model does. */
+export function arrangeByLoad(
+  dialect: Dialect,
+  table: Table,
+  versioning: Versioning | undefined,
+): Arrangement {
+  const { column, metadata } = versioning ?? {};
+  if (!column || !metadata?.on) return {};
+  const [key, version] = [dialect.quote(metadata.key.name), dialect.asText(dialect.quote(column.name))];
+  const isAgreed = sql`count(${version}) = count(*) and min(${version}) = max(${version}) and min(${version}) = trim(min(${version}))`;
+  const loads = select({
+    items: [sql`${key} as erawise_key`, sql`${where(isAgreed, sql`min(${version})`)} as erawise_version`],
+    from: tableSql(metadata.table),
+    groupBy: [key],
+  });
+  return {
+    from: sql`${tableSql(table)} left join (${loads}) loads on erawise_key = ${dialect.quote(metadata.on.name)}`,
+    version: sql`erawise_version`,
+  };
+}
+
 /** Null for a slice with no version, or with two in the metadata. */
 export async function readVersions(
   reader: Reader,
@@ -29,6 +55,7 @@ export async function readVersions(
   slices: readonly Slice[],
   grain: Grain | undefined,
 ): Promise<(string | null)[]> {
+  if (metadata?.on) return slices.map(({ version }) => version);
   if (!metadata) {
     const began = slices.findIndex(({ version }) => version !== null);
     return slices.map(({ version }) => version?.trim() ?? (began > 0 ? unversioned : null));

@@ -7,6 +7,7 @@ import { describe } from 'vitest';
 import { checkSuite } from './checks.js';
 import { conversionSuite } from './conversion.js';
 import { eraDateSuite, impliedSuite } from './dates-and-implied.js';
+import { familySuite } from './family.js';
 import { guaranteeSuite } from './guarantees.js';
 import { lawSuite } from './laws.js';
 import { hasStructs, structSuite } from './structs.js';
@@ -19,6 +20,7 @@ export function dialectSuite(engine) {
   describe('checks', () => checkSuite(engine));
   describe('era dates', () => eraDateSuite(engine));
   describe('implied values', () => impliedSuite(engine));
+  describe('families', () => familySuite(engine));
   describe('guarantees', () => guaranteeSuite(engine));
   describe('laws', () => lawSuite(engine));
   if (hasStructs(engine)) describe('structs', () => structSuite(engine));
