@@ -21,8 +21,13 @@ export const hasRows = ({ counts }: Series): boolean => counts.some((count) => c
 
 /** The longest runs of equal keys. */
 export function runsBy<T>(keys: readonly T[]): (Run & { readonly key: T })[] {
-  const starts = [...keys.entries()].filter(([start, key]) => start === 0 || key !== keys[start - 1]);
-  return starts.map(([start, key], index) => ({ key, start, end: starts[index + 1]?.[0] ?? keys.length }));
+  const runs: { key: T; start: number; end: number }[] = [];
+  keys.forEach((key, start) => {
+    const last = runs.at(-1);
+    if (last && last.key === key) last.end++;
+    else runs.push({ key, start, end: start + 1 });
+  });
+  return runs;
 }
 
 export const percentOf = (steps: readonly Step[], count: number): string =>

@@ -18,7 +18,7 @@ figure.mix { --track: 64px; }
 .chart { scroll-padding: 64px 24px 8px calc(var(--label) + 24px); }
 .sheet { position: relative; width: calc(var(--label) + (100% - var(--label)) * var(--zoom)); padding: 0 4px 2px 0; }
 .head, .row { display: grid; grid-template-columns: var(--label) minmax(0, 1fr); padding-bottom: 2px; }
-.head { position: sticky; top: 0; z-index: 5; background: #fff; }
+.head { position: sticky; top: 0; z-index: 5; margin-bottom: 3px; background: #fff; }
 .name { position: sticky; left: 0; z-index: 4; padding-right: 10px; align-content: center; background: #fff; box-shadow: 0 2px #fff;
   overflow-wrap: anywhere; font: 12.5px/15px ui-monospace, monospace; }
 .mix .name { align-content: start; }
@@ -30,6 +30,7 @@ figure.mix { --track: 64px; }
 .eras > * { position: absolute; height: 100%; overflow: hidden; background-color: #3b4658; box-shadow: inset 1px 0 #fff; color: #fff;
   font-size: 11.5px; line-height: 18px; text-indent: 6px; white-space: nowrap; container-type: inline-size; }
 @container (max-width: 40px) { .eras span { display: none; } }
+@container (max-width: 110px) { .eras :is(.mixed, .unknown, .proposed) span { display: none; } }
 .eras b:nth-child(even) { background-color: #626e82; }
 .eras b.unknown { min-width: 3px; z-index: 1; background: #6d3fb5; box-shadow: none; }
 .eras b.mixed, i.mixed { background: repeating-linear-gradient(135deg, #3b4658 0 4px, #6c788c 0 8px); }

@@ -74,7 +74,10 @@ function header(timeline: Timeline): Html {
 }
 
 function boundaries(steps: readonly Step[]): Html {
-  const runs = runsBy(steps.map(erasOf)).slice(1);
+  const arrives = (at: number) => steps[at]?.eras.some((era) => !steps[at - 1]?.eras.includes(era));
+  const runs = runsBy(steps.map(erasOf))
+    .slice(1)
+    .filter(({ start }) => arrives(start));
   // Eras that take turns would black the chart out.
   const lines = (runs.length > 200 ? [] : runs).map(
     ({ start }) => markup`<i style="left:${percentOf(steps, start)}"></i>`,

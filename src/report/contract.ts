@@ -8,7 +8,7 @@ import { typeText } from '../contract/values/column-type.js';
 import { lengthOf } from '../profile/statistics.js';
 import { runsBy } from './axis.js';
 import type { Timeline } from './chart.js';
-import { type Html, markup, scrollingTable } from './html.js';
+import { dated, type Html, markup, scrollingTable } from './html.js';
 
 /** A column's own name and type go without saying. */
 function cellContent({ name, type, implied }: Column, cell: Cell): Html {
@@ -38,7 +38,7 @@ function gridRow(column: Column): Html {
 }
 
 export function gridTable(grid: Grid, { dates }: Timeline): Html {
-  const heads = grid.eras.map((era) => markup`Era ${era.id} <small>${dates.get(era.id)}</small>`);
+  const heads = grid.eras.map((era) => markup`Era ${era.id} <small>${dated(dates.get(era.id))}</small>`);
   return markup`<div class="grid">${scrollingTable(`The grid of ${grid.name}`, ['Column', ...heads], grid.columns.map(gridRow))}</div>`;
 }
 

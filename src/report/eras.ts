@@ -7,7 +7,7 @@ import type { Examination } from '../drift/investigate.js';
 import { extentText } from '../drift/wording.js';
 import type { Timeline } from './chart.js';
 import { findingId, proposedEras } from './findings.js';
-import { type Html, markup, scrollingTable } from './html.js';
+import { dated, type Html, markup, scrollingTable } from './html.js';
 import { type ReadStep, stepsOf } from './series.js';
 
 /** From its first row to its last, however few they are. What lies outside `--first` and `--last` was not seen. */
@@ -42,11 +42,11 @@ export function erasTable(examination: Examination): Html {
   const { history } = examination.evidence;
   const declared = grid.eras.map(
     (era) =>
-      markup`<th scope="row">Era ${era.id}</th><td>${whenEra(grid, era)}</td><td>${seenText(history, era)}</td><td class="number">${counted(history.rowsIn(history.inEra(era.id)), 'row')}</td>`,
+      markup`<th scope="row">Era ${era.id}</th><td>${dated(whenEra(grid, era))}</td><td>${dated(seenText(history, era))}</td><td class="number">${counted(history.rowsIn(history.inEra(era.id)), 'row')}</td>`,
   );
   const proposed = proposedEras(examination).map(
     ({ era, finding }) =>
-      markup`<th scope="row">Era ${era.id} <span class="badge warning">proposed</span></th><td>Not there yet. <a href="#${findingId(grid, finding)}">${finding.message}</a></td><td>${extentText({ ...finding.extent, eras: [] })}</td><td></td>`,
+      markup`<th scope="row">Era ${era.id} <span class="badge warning">proposed</span></th><td>Not there yet. <a href="#${findingId(grid, finding)}">${finding.message}</a></td><td>${dated(extentText({ ...finding.extent, eras: [] }))}</td><td></td>`,
   );
   const heads = ['Era', 'In the contract', 'In the table', 'Read'];
   return scrollingTable(`The eras of ${grid.name}`, heads, [...declared, ...proposed]);

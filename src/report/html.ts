@@ -21,6 +21,10 @@ export const markup = (parts: TemplateStringsArray, ...values: readonly Content[
 export const jsonScript = (data: unknown): Html =>
   new Html(`<script type="application/json">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`);
 
+/** Text whose lines do not break inside a date. */
+export const dated = (text = ''): Html =>
+  markup`${text.split(/(\d{4}-\d\d-\d\d)/).map((part, at) => (at % 2 ? markup`<time>${part}</time>` : part))}`;
+
 /** Terms with nothing to say are left out. */
 export const facts = (entries: readonly (readonly [string, Content])[]): Html =>
   markup`<dl>${entries.map(([term, text]) => text && markup`<div><dt>${term}</dt><dd>${text}</dd></div>`)}</dl>`;

@@ -1,5 +1,5 @@
 // A table's evidence as counts along one time axis, which all its charts share.
-import { chunked, groupBy, sum } from '../base/collections.js';
+import { chunked, groupBy, sumOf } from '../base/collections.js';
 import { isEraDependent } from '../contract/grid/cells.js';
 import type { Evidence, ReadColumn } from '../drift/evidence/evidence.js';
 import type { History } from '../drift/evidence/history.js';
@@ -77,5 +77,5 @@ export function valuesOf(steps: readonly ReadStep[], { valueCounts = [] }: ReadC
 
 export const combined = (label: string, all: readonly Series[]): Series => ({
   label,
-  counts: all[0]?.counts.map((_, step) => sum(all.map(({ counts }) => counts[step] ?? 0))) ?? [],
+  counts: all[0]?.counts.map((_, step) => sumOf(all, ({ counts }) => counts[step] ?? 0)) ?? [],
 });

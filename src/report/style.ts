@@ -49,7 +49,7 @@ th, td { padding: 5px 10px; border-bottom: 1px solid var(--line); text-align: le
 tbody tr:last-child > * { border-bottom: 0; }
 thead th { position: sticky; top: 0; z-index: 2; background: var(--wash); }
 .number { font-variant-numeric: tabular-nums; }
-.date { white-space: nowrap; }
+.date, time { white-space: nowrap; }
 .grid th small { display: block; }
 .grid thead th:first-child { left: 0; z-index: 3; }
 .grid tbody th { position: sticky; left: 0; background: #fff; }
@@ -66,7 +66,8 @@ thead th { position: sticky; top: 0; z-index: 2; background: var(--wash); }
   .grid tbody tr > th:first-child { flex-basis: 100%; background: var(--wash); }
   .grid thead { display: none; }
   .grid tbody th small { display: inline; }
-  .grid td::before { content: attr(data-eras); display: block; width: fit-content; background: #fff; color: var(--soft); font-size: 12px; }
+  .grid td div { clear: left; }
+  .grid td::before { content: attr(data-eras); float: left; margin-right: 8px; background: #fff; color: var(--soft); }
 }
 @media print {
   body { padding: 0; }
@@ -75,7 +76,7 @@ thead th { position: sticky; top: 0; z-index: 2; background: var(--wash); }
   .scroll :is(th, td) { position: static; overflow-wrap: anywhere; }
   .findings { display: block; }
   .finding { margin-bottom: 8px; }
-  .finding, tr, .changelog > li { break-inside: avoid; }
+  .finding, details, tr, .changelog > li { break-inside: avoid; }
   h2, h3, h4, summary { break-after: avoid; }
   ::details-content { content-visibility: visible; }
 }

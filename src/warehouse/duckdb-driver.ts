@@ -59,9 +59,14 @@ function clientClass(open: () => Promise<DuckDb.DuckDBInstance>) {
     async _query({ connection }: Handle, query: { sql: string }): Promise<DriverResult> {
       const result = await connection.runAndReadAll(query.sql);
       const names = result.columnNames();
-      const toRow = (values: DuckDb.DuckDBValue[]) =>
-        Object.fromEntries(names.map((name, index) => [name, values[index]?.toString() ?? null]));
-      return { rows: result.getRows().map(toRow) };
+      // Copies of one row share its shape, which makes a wide result several times faster to build and to read.
+      const blank = Object.fromEntries<string | null>(names.map((name) => [name, null]));
+      const rows = Array.from({ length: result.currentRowCount }, () => ({ ...blank }));
+      for (const [index, values] of result.getColumns().entries()) {
+        const name = names[index] ?? '';
+        for (const [at, row] of rows.entries()) row[name] = values[at]?.toString() ?? null;
+      }
+      return { rows };
     }
     processResponse = (result: DriverResult) => result;
     override cancelQuery(handle?: Handle): void {

@@ -1,5 +1,6 @@
 // New YAML text, laid out as a person would write it.
 import { Document, isScalar, type Node, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq } from 'yaml';
+import { memo } from '../base/collections.js';
 import { spelledYaml } from './file.js';
 import { pastedMark } from './typos.js';
 
@@ -62,13 +63,13 @@ const print = (node: Node): string => {
 };
 
 /** Editors and dbt's tools read `NO`, `007` and `1.10` as something else, so those get quotes too. */
-function readsAsItself(text: string): boolean {
+const readsAsItself = memo((text: string): boolean => {
   if (/^(\d{4}-\d\d-\d\d|(?!y$|n$|yes$|no$|on$|off$|null$)[a-z_]\w*)$/i.test(text)) return true;
   return (['1.1', '1.2'] as const).every((version) => {
     const { contents } = parseDocument(text, { version });
     return text !== 'null' && isScalar(contents) && String(contents.value) === text;
   });
-}
+});
 
 function scalar(text: string): Scalar {
   const node = new Scalar(text);

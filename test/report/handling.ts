@@ -1,4 +1,5 @@
-// The report under a mouse, a keyboard and a finger, on a phone and on paper. Each browser engine runs this.
+// The report under a mouse, a keyboard and a finger, on a phone and on paper. Each browser engine runs this,
+// so it keeps to the calls that Playwright and Puppeteer share.
 import { beforeAll, expect, test } from 'vitest';
 import { withDatabase } from '../drift/support.js';
 import { duckdb } from '../support/engines.js';
@@ -25,13 +26,22 @@ columns:
 ${names.map((name, n) => `  ${name}: {required: true, since: ${sinceOf(n)}}\n`).join('')}`;
 
 const phone = { viewport: { width: 390, height: 760 }, hasTouch: true };
-const trackOf = (tab, name) => tab.locator(`.heat .row:has(.name:text-is("${name}")) .track`);
 
-/** The middle of a day in a column's track, scrolled into view. */
+/** A column's track, scrolled into view. */
+const trackOf = (tab, name) =>
+  tab.$$eval(
+    '.heat .row',
+    (rows, wanted) => {
+      const row = rows.find((it) => it.firstChild.textContent === wanted);
+      row.firstChild.scrollIntoView({ block: 'center' });
+      return row.querySelector('.track').getBoundingClientRect().toJSON();
+    },
+    name,
+  );
+
 async function pointAt(tab, name, day) {
-  await trackOf(tab, name).evaluate((it) => it.scrollIntoView({ block: 'center' }));
-  const { x, y, width, height } = await trackOf(tab, name).boundingBox();
-  return [x + (width * (day + 0.5)) / 210, y + height / 2];
+  const { x, y, width, height } = await trackOf(tab, name);
+  return [Math.round(x + (width * (day + 0.5)) / 210), Math.round(y + height / 2)];
 }
 
 /** The text of those that are cut, off the side of the page, or under one another. */
@@ -57,7 +67,7 @@ const isInSight = (tab, selector) =>
     return top !== null && (it.contains(top) || top.closest('.track') !== null);
   });
 
-const target = (tab) => tab.innerText(':target');
+const target = (tab) => tab.$$eval(':target', (all) => all.map((it) => it.innerText).join());
 
 /** Gives the page's HTML, for tests that only one engine can run. */
 export function handlingTests(open) {
@@ -106,7 +116,7 @@ export function handlingTests(open) {
       return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     });
     const middle = async () => {
-      const { x, width } = await trackOf(tab, 'c2').boundingBox();
+      const { x, width } = await tab.$eval('.track', (it) => it.getBoundingClientRect().toJSON());
       return (695 - x) / width;
     };
     const before = await middle();
@@ -123,7 +133,7 @@ export function handlingTests(open) {
     expect(await tap('c20', 100)).toMatch(/^c20, 2020-04-10, era 5 and era 6/);
     expect(await tap('c12', 58)).toMatch(/^c12, 2020-02-28/);
     expect(await tap('c13', 50)).toMatch(/^c13, 2020-02-20/);
-    expect(await tab.locator(':target').count()).toBe(0);
+    expect(await target(tab)).toBe('');
     await tap('c12', 50);
     expect(await target(tab)).toContain('c12 is null');
   });

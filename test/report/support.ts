@@ -26,10 +26,11 @@ export function withBrowser(launch) {
   return async (html, options) => {
     const { dir } = folder({ 'report.html': html });
     const tab = await browser.newPage({ viewport: { width: 1200, height: 800 }, ...options });
-    tab.setDefaultTimeout(30_000);
     tab.on('pageerror', (error) => complaints.push(error));
     tab.on('console', (message) => complaints.push(message.text()));
-    tab.on('request', (request) => request.isNavigationRequest() || complaints.push(request.url()));
+    // Firefox draws its own marker of a fold from a data URL.
+    const isOwn = (request) => request.isNavigationRequest() || request.url().startsWith('data:');
+    tab.on('request', (request) => isOwn(request) || complaints.push(request.url()));
     await tab.goto(pathToFileURL(join(dir, 'report.html')).href);
     return tab;
   };
@@ -37,6 +38,9 @@ export function withBrowser(launch) {
 
 /** What the heatmap reads out after these keys. */
 export async function press(tab, ...keys) {
-  for (const key of keys) await tab.keyboard.press(key);
+  for (const chord of keys.map((key) => key.split('+'))) {
+    for (const key of chord) await tab.keyboard.down(key);
+    for (const key of chord) await tab.keyboard.up(key);
+  }
   return tab.$eval('.heat .readout', (it) => [...it.childNodes].map((node) => node.textContent).join(' | '));
 }
