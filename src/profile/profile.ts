@@ -1,5 +1,5 @@
 // The first pass over a table: a few aggregates of every column, for each partition and version.
-import { chunked, compareText, sum } from '../base/collections.js';
+import { chunked, compareText, memo, sum } from '../base/collections.js';
 import { InputError } from '../base/problem.js';
 import { counted } from '../base/words.js';
 import type { Dialect } from '../dialects/dialect.js';
@@ -116,8 +116,9 @@ function tallyQuery(dialect: Dialect, scan: Scan, subjects: readonly Subject[], 
   return sql`${select({ items, from: scannedRows(scan, inputs), groupBy: keys })} order by ${keys} limit ${limit}`;
 }
 
-function tallyOf(row: Row, index: number): Tally {
-  const text = (name: string) => row[`${name}${index}`] ?? undefined;
+/** `keyOf` gives the name under which the row holds one of the subject's aggregates. */
+function tallyOf(row: Row, keyOf: (name: string) => string): Tally {
+  const text = (name: string) => row[keyOf(name)] ?? undefined;
   const number = (name: string, unit = 1) =>
     text(name) === undefined ? undefined : Number(text(name)) / unit;
   return {
@@ -164,7 +165,11 @@ export async function readProfile(
   const columns = groups.flatMap((group, at) => {
     const byKey = new Map(results[at]?.map((row) => [sliceKey(row.slice_partition, row.slice_version), row]));
     const rows = slices.map(({ partition, version }) => byKey.get(sliceKey(partition, version)) ?? {});
-    return group.map((subject, index) => ({ ...subject, tallies: rows.map((row) => tallyOf(row, index)) }));
+    return group.map((subject, index) => {
+      // To look up a newly made string costs more than all the rest of a tally.
+      const keyOf = memo((name: string) => `${name}${index}`);
+      return { ...subject, tallies: rows.map((row) => tallyOf(row, keyOf)) };
+    });
   });
   const unpartitioned = first.filter((row) => row.slice_partition === null);
   return { slices, unpartitioned: sum(unpartitioned.map((row) => Number(row.slice_rows))), columns };
