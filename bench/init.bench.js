@@ -96,6 +96,40 @@ async function againstSummarize() {
   );
 }
 
+/** The same rows as `flat`, with each column but the day as a key. */
+const keysSql = (table, flat) =>
+  `create table raw.${table} as select day, json_merge_patch(to_json(f), '{"day": null}') as doc from raw.${flat} f`;
+
+async function onJsonKeys() {
+  const rows = Math.round(10_000_000 * Math.min(scale, 1));
+  const fewer = Math.max(20_000, rows / 20);
+  const dir = scratchFolder();
+  const path = join(dir, 'warehouse.duckdb');
+  const database = await DuckDBInstance.create(path);
+  const connection = await database.connect();
+  const copies = Array.from({ length: 9 }, (_, n) => `columns('^(.*_[0-9])$') as "copy${n}_\\1"`);
+  const extras = Array.from({ length: 90 }, (_, n) => `count_0 + ${n} as more_${n}`);
+  await connection.run(`create schema raw; ${eventsSql('flat', rows)}; ${keysSql('keyed', 'flat')};
+    ${eventsSql('few', fewer)}; ${keysSql('narrow', 'few')};
+    create view raw.many as select *, ${[...copies, ...extras].join(', ')} from raw.few; ${keysSql('wide', 'many')}`);
+  for (const part of [connection, database]) part.closeSync();
+  const tables = ['flat', 'keyed', 'narrow', 'wide'];
+  dbtProject(dir, { type: 'duckdb', path }, tables);
+  const starts = ['2024-01-01', '2024-07-19', '2025-02-04'];
+  const times = await race(
+    Object.fromEntries(tables.map((name) => [name, () => timeInit(dir, name, starts)])),
+    1,
+  );
+  figure('init on 50 JSON keys, over the same as columns', times.keyed / times.flat, {
+    atMost: 2,
+    detail: `${rows.toLocaleString('en-US')} rows: ${times.keyed.toFixed(1)} s`,
+  });
+  figure('init on ten times the keys', times.wide / times.narrow, {
+    atMost: 11,
+    detail: `${fewer.toLocaleString('en-US')} rows: ${times.wide.toFixed(1)} s`,
+  });
+}
+
 async function wideOnPostgres() {
   const server = await startPostgres();
   if (!server) return console.log('  Postgres is not installed: the wide table is skipped.');
@@ -120,6 +154,7 @@ async function wideOnPostgres() {
 
 export default async function () {
   await againstSummarize();
+  await onJsonKeys();
   // Its size is near the limit of Postgres, and does not scale.
   if (scale <= 1) await wideOnPostgres();
 }

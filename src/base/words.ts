@@ -22,15 +22,20 @@ export function suggestion(name: string, known: readonly string[], most = 30): s
   const likely = likelyName(name, known);
   if (likely !== undefined) return `Did you mean "${likely}"?`;
   if (known.length <= most) return `Use ${listed(known, 'or')}.`;
+  return `The nearest are ${listed(nearestNames(name, known).map((other) => `"${other}"`))}.`;
+}
+
+/** A few, the nearest first. */
+export function nearestNames(name: string, known: readonly string[]): string[] {
   const lower = name.toLowerCase();
   // `orders` is nearer to `landing.orders` than any count of letters says.
   const away = (other: string) =>
     other.includes(lower) || lower.includes(other) ? 0 : distance(lower, other);
-  const nearest = [...new Set(known)]
+  return [...new Set(known)]
     .map((other) => ({ other, away: away(other.toLowerCase()) }))
     .sort((a, b) => a.away - b.away)
-    .slice(0, few);
-  return `The nearest are ${listed(nearest.map(({ other }) => `"${other}"`))}.`;
+    .slice(0, few)
+    .map(({ other }) => other);
 }
 
 const few = 3;

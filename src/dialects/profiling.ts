@@ -23,6 +23,25 @@ export interface CatalogName {
   readonly sql: string;
 }
 
+/** Parquet files that a table stands for. */
+export interface ParquetFiles {
+  /** Their rows, to select from, and the file of each. */
+  readonly rows: Sql;
+  readonly fileName: Sql;
+  /** A query of each `file_name` and its `layout`: JSON of each node's name and count of children, parents first. */
+  readonly footers: Sql;
+  /** Whether they are read with the columns of all, and if not, the call that would do so. */
+  readonly mergesLayouts: boolean;
+  readonly merging: string;
+}
+
+export interface Parquet {
+  /** For a view of all that one thing holds, a row with that thing's SQL as `source`. */
+  readonly viewSource: (table: CatalogName) => Sql;
+  /** Undefined unless the SQL does nothing but read Parquet files. */
+  readonly filesIn: (source: string) => ParquetFiles | undefined;
+}
+
 /** How erawise looks at a warehouse's tables. */
 export interface Profiling {
   /** Absent: dbt's adapter lists the columns. */
@@ -40,6 +59,8 @@ export interface Profiling {
   /** Absent where no type names its fields. */
   readonly structs?: Structs;
   readonly keys: JsonKeys;
+  /** Absent where a query cannot read footers. */
+  readonly parquet?: Parquet;
   /** Opens a transaction that refuses writes. Absent where there is none. */
   readonly beginRead?: Sql;
   /** Run at the start of each transaction. They must not outlive it: a pooler may hand the session on. */

@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { isWithin } from '../contract/values/partition-span.js';
 import { findChanges } from './changes/changes.js';
 import { columnFindings, type IsProposed } from './changes/column-changes.js';
+import { missingPaths } from './changes/missing-paths.js';
 import { boundaryFindings } from './changes/new-eras.js';
 import { outsideDates } from './dates.js';
 import { asDamage } from './edits.js';
@@ -130,6 +131,7 @@ export function diagnose(evidence: Evidence, isProposed: IsProposed): Diagnosis 
     ...outsideDates(evidence),
     ...boundaryFindings(evidence, changes),
     ...findings,
+    ...evidence.columns.flatMap((read) => missingPaths(evidence, read)),
     ...evidence.columns.flatMap((read) => vanishedNulls(evidence, read)),
   ];
   const unexplained = evidence.violations.filter(

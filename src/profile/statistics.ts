@@ -10,6 +10,8 @@ export function median(numbers: readonly number[]): number {
 export interface Count {
   readonly rows: number;
   readonly hits: number;
+  /** Whether these rows' schema has the column at all, where the data itself says so. */
+  readonly inSchema?: boolean;
 }
 
 export const pooled = (counts: readonly Count[]): Count => ({

@@ -95,7 +95,11 @@ export function requireColumn(table: Table, columns: readonly TableColumn[], nam
   if (column) return column;
   const names = columns.map((other) => other.name);
   const message = `${table.sql} has no column "${name}".`;
-  throw new InputError({ code: 'unknown-column', message, help: suggestion(name, names) });
+  const holder = matchColumn(columns, name.split(/[.:[]|->/)[0]?.trim() ?? '');
+  const help = holder
+    ? `A key inside ${holder.name} cannot be used here. Give it a column of its own in a model, and name that model.`
+    : suggestion(name, names);
+  throw new InputError({ code: 'unknown-column', message, help });
 }
 
 /** A partition may also be a column that no catalog lists, such as BigQuery's _PARTITIONDATE. */

@@ -4,6 +4,7 @@ import { classifyType, type Profiling } from '../profiling.js';
 import { standardString as string } from '../standard.js';
 import { dottedMember, fieldsInType } from '../structs.js';
 import { keys } from './keys.js';
+import { parquet } from './parquet.js';
 import { syntax } from './syntax.js';
 
 export const profiling: Profiling = {
@@ -26,6 +27,7 @@ export const profiling: Profiling = {
     firstOf: (list, item, pick) => sql`list_any_value([${pick} for ${item} in ${list}])`,
   },
   keys,
+  parquet,
   transactionSettings: [],
   // hash(null) is not null.
   valueBits: (value) =>

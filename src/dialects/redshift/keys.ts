@@ -10,7 +10,8 @@ export const keys: JsonKeys = {
     // Through text, since a step into a SUPER follows the session's setting for case.
     objectAt(path) {
       const text = path.length > 0 ? reading.field(sql`doc`, path) : superText(sql`cast(doc as super)`);
-      return where(sql`can_json_parse(${text})`, sql`json_parse(${text})`);
+      const json = sql`json_parse(${text})`;
+      return where(sql`can_json_parse(${text})`, where(sql`json_typeof(${json}) = 'object'`, json));
     },
     join: sql`, unpivot objects.obj as entry_value at entry_name`,
     name: sql`entry_name`,

@@ -1,8 +1,8 @@
 // What no check can know: where columns start, stop or change their unit.
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Era } from '../../contract/grid/grid.js';
-import { isTellingAbsence, pick, pooled, within } from '../../profile/statistics.js';
-import { findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
+import { type Count, isTellingAbsence, pick, pooled, within } from '../../profile/statistics.js';
+import { absentRuns, findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
 import { couldRest } from '../../profile/steps/bursts.js';
 import { findConstantHistory } from '../../profile/steps/constant-history.js';
 import { unitFactor } from '../../profile/steps/magnitude-steps.js';
@@ -77,7 +77,7 @@ function fieldArrivalOf(evidence: Evidence, field: RawField): Arrival | undefine
 const reachOf = (slices: readonly number[], era: readonly number[]): Silence['reach'] =>
   slices.at(-1) !== era.at(-1) ? 'part' : slices[0] === era[0] ? 'all' : 'end';
 
-function silencesOf({ history, raws }: Evidence, read: ReadColumn): Silence[] {
+function silencesOf({ grid, history, raws }: Evidence, read: ReadColumn): Silence[] {
   const cells = recordedCells(read.column);
   const recorded = cells.flatMap(({ era }) => history.inEra(era.id));
   const filled = cells
@@ -89,28 +89,35 @@ function silencesOf({ history, raws }: Evidence, read: ReadColumn): Silence[] {
     findEmptyRuns(pick(read.present, recorded)).habitual.flatMap((run) => within(recorded, run)),
   );
   const isUnusual = (run: readonly number[]) => run.some((slice) => !resting.has(slice));
+  function nullRuns({ nullRate }: Cell, era: readonly number[], counts: readonly Count[]) {
+    if (nullRate?.max === '1' || nullRate?.min === '1') return [];
+    const { rows, hits } = pooled(counts);
+    if (hits === 0 && isTellingAbsence(rows, everywhere) && !couldRest(filled.flat(), era.length))
+      return [era];
+    return findEmptyRuns(counts.map((count) => ({ ...count, inSchema: undefined })))
+      .emptyRuns.filter(isSharp)
+      .map((emptyRun) => within(era, emptyRun))
+      .filter(isUnusual);
+  }
   return cells.flatMap((cell) => {
-    if (cell.nullRate?.max === '1' || cell.nullRate?.min === '1') return [];
     const era = history.inEra(cell.era.id);
     const counts = pick(audible(read.present, plainSource(raws, cell)?.muted), era);
-    const { rows, hits } = pooled(counts);
-    const runs =
-      hits === 0 && isTellingAbsence(rows, everywhere) && !couldRest(filled.flat(), era.length)
-        ? [era]
-        : findEmptyRuns(counts)
-            .emptyRuns.filter(isSharp)
-            .map((emptyRun) => within(era, emptyRun))
-            .filter(isUnusual);
-    return runs
+    // Where versions make the eras, a part of one that lacks the column is judged by its nulls.
+    const absent = absentRuns(counts)
+      .map((run) => within(era, run))
+      .filter((run) => grid.version.kind === 'starts' || run.length === era.length);
+    return (absent.length > 0 ? absent : nullRuns(cell, era, counts))
       .map((run) => run.filter((slice) => history.isJudged(slice, 'null_rate', read.column.name)))
       .filter((slices) => slices.length > 0)
       .map((slices) => ({ read, cell, slices, reach: reachOf(slices, era) }));
   });
 }
 
+export const isWritten = ({ hits, inSchema }: Count): boolean => inSchema ?? hits > 0;
+
 /** Whether the column had no value before these slices either, so that its first comes after them. */
 export const isPrelude = ({ read, slices }: Silence): boolean =>
-  read.present.findIndex(({ hits }) => hits > 0) > (slices.at(-1) ?? 0);
+  read.present.findIndex(isWritten) > (slices.at(-1) ?? 0);
 
 /** The common ratio of units, or its inverse, that would undo a factor. */
 export function correctionFor(factor: number): number | undefined {

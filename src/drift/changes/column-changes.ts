@@ -7,9 +7,9 @@ import { pooled } from '../../profile/statistics.js';
 import { asDamage, describes, setRecorded } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { unreadColumns } from '../evidence/tables.js';
-import type { DriftFinding } from '../finding.js';
+import type { DriftFinding, Note } from '../finding.js';
 import { isBlanked, placeholderFlood } from '../violations/nulls.js';
-import { type Changes, isPrelude, type Silence } from './changes.js';
+import { type Changes, isPrelude, isWritten, type Silence } from './changes.js';
 import { newColumn } from './new-column.js';
 import { asQuestion, findRenames, renameFinding } from './renames.js';
 import { returnedEra } from './resemblance.js';
@@ -109,7 +109,7 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     (it) =>
       it.reach === 'all' && isProposed(it.cell.era) && !isBlanked(evidence, it.read, it.cell, it.slices),
   );
-  const firstEra = ({ read }: Silence) => history.slices[read.present.findIndex(({ hits }) => hits > 0)]?.era;
+  const firstEra = ({ read }: Silence) => history.slices[read.present.findIndex(isWritten)]?.era;
   const began = silences.filter((it) => {
     const era = firstEra(it);
     return it.reach === 'all' && isPrelude(it) && era !== undefined && isProposed(era);
@@ -144,5 +144,6 @@ export function columnFindings(evidence: Evidence, changes: Changes, isProposed:
     const message = `The contract does not read ${listed(someOf(unread, 12))}. Add what you need, and list the rest under "ignore".`;
     notes.push({ kind: 'unread_columns', message });
   }
+  notes.push(...evidence.blindSpots.map((message): Note => ({ kind: 'unread_columns', message })));
   return { findings, notes };
 }

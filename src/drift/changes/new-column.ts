@@ -3,22 +3,26 @@ import { pathKey } from '../../contract/grid/cell-keys.js';
 import { typeText } from '../../contract/values/column-type.js';
 import { declaredType, isNameable } from '../../profile/columns/declared-type.js';
 import { outputNames, plainName, spelled } from '../../profile/columns/names.js';
+import { keyOutputName } from '../../profile/keys/columns.js';
 import { pick, pooled } from '../../profile/statistics.js';
 import { describes } from '../edits.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { DriftFinding, EditStep } from '../finding.js';
-import type { Arrival } from './changes.js';
+import { type Arrival, isWritten } from './changes.js';
 
 export function newColumn(
   { grid, dialect, history }: Evidence,
   { raw, slice, era, backfilled, isResynced }: Arrival,
 ): DriftFinding {
-  const slices = [...raw.tallies.keys()].filter((at) => (at >= slice || isResynced) && raw.tallies[at]?.hits);
+  const slices = raw.tallies.flatMap((tally, at) =>
+    (at >= slice || isResynced) && isWritten(tally) ? at : [],
+  );
+  const rows = pooled(pick(raw.tallies, slices)).hits;
   const field = 'path' in raw ? raw : undefined;
   const { name: physical, quote } = spelled(dialect, field?.column ?? raw.name);
   // A path gives text, of which only the types that every warehouse has can be made.
   const type = field && !isNameable(raw.type) ? undefined : declaredType(dialect, raw);
-  const own = field ? plainName(field.name) : quote ? plainName(physical) : physical;
+  const own = field ? keyOutputName(field.column, field.path) : quote ? plainName(physical) : physical;
   const opensEra = !isResynced && history.inEra(era.id)[0] === slice;
   const add: EditStep = (contract, { columns }) => {
     const taken = columns.map((column) => column.name);
@@ -33,7 +37,7 @@ export function newColumn(
       quote,
       ...(since !== grid.eras[0] && { since: since?.id, backfilled }),
       // The era does not say where the column began, so the rows before that cannot be told from missing ones.
-      null_rate: opensEra ? undefined : { max: 1 },
+      null_rate: opensEra && rows > 0 ? undefined : { max: 1 },
     };
     contract.addColumn(name, keys, `Seen by drift from ${history.partitionOf(slice)}.`);
   };
@@ -53,7 +57,7 @@ export function newColumn(
     kind: 'new_column',
     column: raw.name,
     extent: history.extentOf([...history.slices.keys()].slice(slice)),
-    rows: pooled(pick(raw.tallies, slices)).hits,
+    rows,
     message: `${raw.name} (${raw.nativeType.toLowerCase()}) is ${field ? 'a new field' : 'new'}, and the contract does not ${field?.read ? 'name' : 'read'} it.`,
     cause: `The producer added it.${earlier}${unmarked}`,
     edit: field?.isRepeated

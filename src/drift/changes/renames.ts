@@ -1,9 +1,9 @@
 // A column that stops as a like one starts.
 import { listed } from '../../base/words.js';
 import { keysText } from '../../contract/edit.js';
+import { pathKey } from '../../contract/grid/cell-keys.js';
 import { typeText } from '../../contract/values/column-type.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { identifier } from '../../dialects/identifier.js';
 import { compareWindows } from '../../profile/columns/likeness.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
 import {
@@ -16,8 +16,10 @@ import {
 import { type Candidate, namesAgree, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import type { Tally } from '../../profile/profile.js';
 import { sql } from '../../sql/sql.js';
+import { sourceSql } from '../../views/cell.js';
 import { describes, setCells } from '../edits.js';
-import type { Evidence, RawColumn } from '../evidence/evidence.js';
+import type { Evidence, RawColumn, RawField } from '../evidence/evidence.js';
+import { fieldSource } from '../evidence/fields.js';
 import { plainSource } from '../evidence/tables.js';
 import type { DriftFinding } from '../finding.js';
 import { storedType } from './catalog.js';
@@ -35,15 +37,19 @@ const windowOf = (raw: RawColumn, tallies: readonly Tally[]) => ({
   tallies: tallies.filter(({ hits }) => hits > 0).slice(0, 14),
 });
 
-function renameOf({ raws, history }: Evidence, silence: Silence, arrival: Arrival): Rename | undefined {
+function renameOf(
+  { raws, fields, history }: Evidence,
+  silence: Silence,
+  arrival: Arrival,
+): Rename | undefined {
   const [start = 0] = silence.slices;
-  const older = plainSource(raws, silence.cell);
+  const older = plainSource(raws, silence.cell) ?? fieldSource(fields, silence.cell);
   // One partition may hold both names, and a new version may share partitions with the old.
   const distance =
     history.placeOf(history.partitionOf(start)) - history.placeOf(history.partitionOf(arrival.slice));
   if (!older || silence.reach === 'part' || Math.abs(distance) > 1 || arrival.backfilled !== undefined)
     return undefined;
-  if ('path' in arrival.raw) return undefined;
+  if ('path' in arrival.raw && arrival.raw.isRepeated) return undefined;
   const names = compareNames(older.name, arrival.raw.name);
   const values = compareWindows(
     windowOf(older, older.tallies.slice(0, start).reverse()),
@@ -98,19 +104,32 @@ export function findRenames(
 /** The keys that read the new name: alone, and in an era that has both. */
 function readings(dialect: Dialect, { silence, older, newer }: Rename) {
   const { column } = silence.read;
-  const { name, quote } = spelled(dialect, newer.name);
-  const isRetyped = newer.nativeType !== older.nativeType;
-  const sqlOf = (raw: RawColumn) => {
-    const spelling = spelled(dialect, raw.name);
-    const value = identifier(dialect, spelling.name, spelling.quote);
-    return isRetyped ? dialect.asText(value) : value;
+  const sourceOf = (raw: RawColumn | RawField) => {
+    const [stored, path] = 'path' in raw ? [raw.column, raw.path] : [raw.name, []];
+    const { name, quote = false } = spelled(dialect, stored);
+    return { kind: 'column', column: name, quote, path } as const;
   };
-  const stored = (type: string) => (isRetyped && column.type ? { stored: type } : {});
-  const whole = { column: name, ...(quote && { quote }), ...stored(typeText(storedType(newer))) };
+  const { column: name, quote, path } = sourceOf(newer);
+  const noPath = 'path' in older && { path: null };
+  const isRetyped = newer.nativeType !== older.nativeType;
+  // A path gives text.
+  const isMixed = isRetyped || 'path' in older || 'path' in newer;
+  const sqlOf = (raw: RawColumn) => {
+    const value = sourceSql(dialect, sourceOf(raw));
+    return isMixed && !('path' in raw) ? dialect.asText(value) : value;
+  };
+  const stored = (differs: boolean, type: string) => (differs && column.type ? { stored: type } : {});
+  const whole = {
+    column: name,
+    ...(quote && { quote }),
+    ...(path.length > 0 ? { path: pathKey(path) } : noPath),
+    ...stored(isRetyped, typeText(storedType(newer))),
+  };
   const both = {
     sql: String(sql`coalesce(${sqlOf(newer)}, ${sqlOf(older)})`),
     column: null,
-    ...stored('text'),
+    ...noPath,
+    ...stored(isMixed, 'text'),
   };
   return { whole, both };
 }

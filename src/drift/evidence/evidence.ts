@@ -1,12 +1,13 @@
-// Everything that drift reads from the warehouse about one contract: two batches.
+// Everything that drift reads from the warehouse about one contract: two batches, and more for keys.
 import { chunked } from '../../base/collections.js';
 import { acceptedValues } from '../../contract/grid/cells.js';
 import type { Column, Grid } from '../../contract/grid/grid.js';
 import { currentHome, homesOf } from '../../contract/grid/homes.js';
 import { isNumber } from '../../contract/values/column-type.js';
 import { columnsPerQuery } from '../../dialects/limits.js';
-import { type ColumnProfile, type Profile, readProfile, type Tally } from '../../profile/profile.js';
-import { type Scan, type Slice, sliceKey, sortWithinPartitions, type Subject } from '../../profile/scan.js';
+import { talliesOf } from '../../profile/aligned.js';
+import { type ColumnProfile, readProfile, type Tally } from '../../profile/profile.js';
+import { type Scan, type Slice, sortWithinPartitions, type Subject } from '../../profile/scan.js';
 import type { Count } from '../../profile/statistics.js';
 import { withMuted } from '../../profile/steps/muted.js';
 import { type Syncs, syncsOf } from '../../profile/syncs.js';
@@ -22,7 +23,9 @@ import { type PartitionRange, partitionRange } from '../../views/partition.js';
 import { tableSql } from '../../warehouse/table.js';
 import type { Reader, TableColumn } from '../../warehouse/warehouse.js';
 import { type Field, fieldsOf } from './fields.js';
+import { footersOf, markedAsSources } from './footers.js';
 import { History } from './history.js';
+import { readKeys } from './keys.js';
 import { currentColumns, type Tables } from './tables.js';
 import { type OffendingValue, readOffendingValues, readViolations, type Violation } from './violations.js';
 
@@ -48,8 +51,10 @@ export interface Evidence extends TableContext {
   readonly columns: readonly ReadColumn[];
   /** The physical columns of the table that is being written now. */
   readonly raws: readonly RawColumn[];
-  /** The fields of its struct columns, if the contract reads those. */
+  /** The fields of the structs that the contract reads, and the keys of the JSON that it reads by path. */
   readonly fields: readonly RawField[];
+  /** What could not be looked into, in words. */
+  readonly blindSpots: readonly string[];
   /** When a loader wrote the rows, if it stamps them. */
   readonly syncs?: Syncs;
   readonly violations: readonly Violation[];
@@ -114,25 +119,6 @@ function inEraOrder({ eras }: Grid, slices: readonly Slice[]): Slice[] {
   return sortWithinPartitions(slices, (a, b) => rankOf(a) - rankOf(b));
 }
 
-/** Tallies by subject, all on the same slices: rows may arrive between one query and the next. */
-function talliesOf(
-  profiles: readonly Profile[],
-  slices: readonly Slice[],
-): (name: string) => readonly Tally[] {
-  const keysOf = (some: readonly Slice[]) => some.map((it) => sliceKey(it.partition, it.version));
-  const wanted = keysOf(slices);
-  const none: Tally = { rows: 0, hits: 0, bits: 0n, numbers: 0 };
-  const byName = new Map(
-    profiles.flatMap((profile) => {
-      const places = new Map(keysOf(profile.slices).map((key, index) => [key, index]));
-      return profile.columns.map(
-        ({ name, tallies }) => [name, wanted.map((key) => tallies[places.get(key) ?? -1] ?? none)] as const,
-      );
-    }),
-  );
-  return (name) => byName.get(name) ?? [];
-}
-
 export async function readEvidence(
   reader: Reader,
   grid: Grid,
@@ -154,6 +140,7 @@ export async function readEvidence(
   const declared = grid.columns.map((column) => ({ column, subjects: subjectsOf(context, column) }));
   const scan = (columns: readonly Column[]) => scanOf(context, range, columns);
 
+  const footers = await footersOf(reader, grid, tables, range);
   const [violations, [[clock] = []], ...profiles] = await Promise.all([
     readViolations(reader, context, scan, groupSize),
     reader.read([
@@ -197,26 +184,45 @@ export async function readEvidence(
   const raws = withMuted(
     physical.map(({ raw, subject, column }) => ({
       ...{ ...raw, sql: subject.sql },
-      tallies: tallies(subject.name),
+      tallies: footers.mark(tallies(subject.name), [raw.name], slices),
       valueCounts: countsOf(column),
     })),
     slices.map(({ partition }) => partition),
     currentHome(grid).relations.flatMap((name) => tables(name).node?.metaColumns ?? []),
   );
+  const keys = await Promise.all(
+    physical.flatMap(({ column }, at) =>
+      raws[at] ? readKeys(reader, grid, raws[at], scan([column]), slices) : [],
+    ),
+  );
+  const fields = physical.flatMap((own, at) => [
+    ...own.fields.map(({ field, subject }) => ({
+      ...field,
+      tallies: footers.mark(tallies(subject.name), [field.column, ...field.path], slices),
+    })),
+    ...(keys[at]?.fields ?? []),
+  ]);
+  const history = new History(grid, { slices, unpartitioned, firstOpen: clock?.first_open ?? '', range });
+  const presentIn = (column: Column) =>
+    isFallible(dialect, column) ? tallies(helperName(column, 'stored')) : valuesOf(column);
   return {
     ...context,
-    history: new History(grid, { slices, unpartitioned, firstOpen: clock?.first_open ?? '', range }),
+    history,
     columns: grid.columns.map((column) => ({
       column,
       values: valuesOf(column),
-      present: isFallible(dialect, column) ? tallies(helperName(column, 'stored')) : valuesOf(column),
+      present: markedAsSources({ history, raws, fields }, column, presentIn(column)),
       valueCounts: countsOf(column),
     })),
     raws,
     syncs: syncsOf(raws),
-    fields: physical.flatMap(({ fields }) =>
-      fields.map(({ field, subject }) => ({ ...field, tallies: tallies(subject.name) })),
-    ),
+    fields,
+    blindSpots: [
+      ...footers.warnings.map(({ message, help = '' }) => `${message} ${help}`),
+      ...keys
+        .flatMap(({ unlisted }) => unlisted)
+        .map((name) => `${name} has too many keys to look for new ones.`),
+    ],
     violations,
     offendingValues,
   };

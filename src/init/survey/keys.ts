@@ -2,9 +2,9 @@
 import type { Dialect } from '../../dialects/dialect.js';
 import type { Path } from '../../dialects/keys.js';
 import { talliesOf } from '../../profile/aligned.js';
-import { documentRows, widened } from '../../profile/keys/columns.js';
+import { documentRows, markedByNulls, widened } from '../../profile/keys/columns.js';
 import { findKeys, type FoundKey } from '../../profile/keys/find.js';
-import type { JsonKey } from '../../profile/keys/list.js';
+import { type JsonKey, startsWith } from '../../profile/keys/list.js';
 import { readProfile, type Tally } from '../../profile/profile.js';
 import type { Scan, Slice, Subject } from '../../profile/scan.js';
 import { findEmptyRuns } from '../../profile/steps/boundaries.js';
@@ -22,8 +22,6 @@ interface KeyRequest {
   readonly keys?: readonly Source[];
   readonly progress?: (label: string) => void;
 }
-
-const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => step === path[index]);
 
 /** For a key that also holds objects: its other values. */
 const scalarsOf = (dialect: Dialect, key: FoundKey): Subject[] =>
@@ -94,7 +92,7 @@ export async function withInnerColumns(
     const { name, nativeType, family, type, path } = key;
     return {
       ...{ name, nativeType, family, type: widened(type, all), valueType: type },
-      ...{ sql: read.sql, tallies: talliesFor(read.name) },
+      ...{ sql: read.sql, tallies: markedByNulls(key.key, talliesFor(read.name), slices) },
       source: { column: column.source.column, path },
       notes: keyNotes(key, all),
     };

@@ -1,12 +1,14 @@
 // Keys as columns: which columns hold JSON, and a key's label and type.
-import { sumOf } from '../../base/collections.js';
+import { sum, sumOf } from '../../base/collections.js';
 import type { ColumnType } from '../../contract/values/column-type.js';
 import type { KeyKind, Path, WantedKey } from '../../dialects/keys.js';
 import { longestName } from '../../dialects/limits.js';
 import type { TypeFamily } from '../../dialects/profiling.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { plainName } from '../columns/names.js';
+import { marked } from '../presence.js';
 import type { Tally } from '../profile.js';
+import type { Slice } from '../scan.js';
 import { pooled } from '../statistics.js';
 import { isReadable, type JsonKey, withDescendants } from './list.js';
 
@@ -80,6 +82,18 @@ export function keyColumn(column: string, key: JsonKey): KeyColumn {
     ...readings[as],
     ...(nested && { family: 'complex' }),
   };
+}
+
+/** A writer that spells a key out in every row, even as null, shows when it has the key however seldom it is filled. */
+export function markedByNulls(
+  { nulls, keys }: JsonKey,
+  tallies: readonly Tally[],
+  slices: readonly Slice[],
+): readonly Tally[] {
+  if (!nulls?.size || keys.length > 0) return tallies;
+  const has = slices.map(({ partition }, at) => nulls.has(partition) || Boolean(tallies[at]?.hits));
+  const { rows, hits } = pooled(tallies.filter((_, at) => has[at]));
+  return rows >= 30 && hits + sum([...nulls.values()]) >= 0.9 * rows ? marked(tallies, has) : tallies;
 }
 
 /** A type that holds what a key turned out to hold: JSON's whole numbers have no bound. */

@@ -3,6 +3,7 @@ import { compareText, groupBy, sum, sumOf } from '../../base/collections.js';
 import type { Span } from '../../contract/values/partition-span.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import type { KeyKind, Path } from '../../dialects/keys.js';
+import { where } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
@@ -24,6 +25,8 @@ export interface JsonKey {
   /** Empty for the column itself. */
   readonly path: Path;
   readonly uses: readonly KeyUse[];
+  /** By partition, the rows that spell it out as null. */
+  readonly nulls?: ReadonlyMap<string, number>;
   /** Those of its objects. */
   keys: JsonKey[];
   /** Why they were not listed: they are `data`, or past one of the limits. */
@@ -39,6 +42,9 @@ export interface Document {
 }
 
 const kinds: readonly KeyKind[] = ['object', 'array', 'text', 'boolean', 'integer', 'number', 'null'];
+
+export const startsWith = (path: Path, start: Path): boolean =>
+  start.every((step, index) => step === path[index]);
 
 export const rowsWith = ({ uses }: JsonKey, wanted: KeyKind): number =>
   sumOf(uses, ({ kind, rows }) => (kind === wanted ? rows : 0));
@@ -59,7 +65,8 @@ function levelQuery(dialect: Dialect, scan: Scan, column: Sql, parents: readonly
       sql`dense_rank() over (partition by parent order by member_name) as place`,
     ],
     from: sql`(${members}) as members`,
-    groupBy: keys,
+    // Nulls are counted for each partition.
+    groupBy: [...keys, where(sql`member_kind = 'null'`, sql`p`)],
   });
   return sql`select * from (${counted}) as counted where place <= ${keyLimits.keys + 1}`;
 }
@@ -75,7 +82,13 @@ function useOf({ member_kind, member_rows, first_seen: first, last_seen: last }:
 const keysIn = (parent: JsonKey, rows: readonly Row[]): JsonKey[] =>
   groupBy(rows, (row) => row.member_name ?? '')
     .sort(([a], [b]) => compareText(a.member_name, b.member_name))
-    .map((own) => ({ path: [...parent.path, own[0].member_name ?? ''], uses: own.map(useOf), keys: [] }));
+    .map((own) => {
+      const uses = own.map(useOf);
+      const nulls = uses.flatMap(({ kind, rows, span }) =>
+        kind === 'null' && span ? [[span.first, rows] as const] : [],
+      );
+      return { path: [...parent.path, own[0].member_name ?? ''], uses, nulls: new Map(nulls), keys: [] };
+    });
 
 /**
  * Whether keys are ids, dates or the like, and no schema. Numbers and dates show it soonest. Of other names it takes

@@ -61,7 +61,18 @@ function isHabit(emptyRuns: readonly Run[]): boolean {
   return emptyRuns.length > 4 || (emptyRuns.length > 2 && periods.size === 1);
 }
 
+/** The runs whose schema is known to lack the column. */
+export const absentRuns = (counts: readonly Count[]): EmptyRun[] =>
+  runsOf(counts, ({ inSchema }) => inSchema === false).map((run) => ({
+    ...run,
+    fullBefore: run.start > 0,
+    fullAfter: run.end < counts.length,
+  }));
+
+/** Where the schema is known to lack the column at times, nulls are no further evidence. */
 export function findEmptyRuns(counts: readonly Count[]): EmptyRuns {
+  const absent = absentRuns(counts);
+  if (absent.length > 0) return { emptyRuns: absent, habitual: [] };
   const all = tellingRuns(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
   const usual = isHabit(inner) ? 3 * median(inner.map(lengthOf)) : 0;

@@ -99,6 +99,7 @@ export function withMuted<T extends Column>(
   const key = repeatedKey(columns);
   const slices = [...partitions.keys()];
   return columns.map((column) => {
+    if (!isKept(column) && column.tallies[0]?.inSchema !== undefined) return column;
     const [reason, muted]: [Muted['reason'], number[]] = isKept(column)
       ? ['bookkeeping', slices]
       : pending.includes(column)

@@ -9,6 +9,7 @@ import { conversionSuite } from './conversion.js';
 import { eraDateSuite, impliedSuite } from './dates-and-implied.js';
 import { familySuite } from './family.js';
 import { guaranteeSuite } from './guarantees.js';
+import { keySuite } from './keys.js';
 import { lawSuite } from './laws.js';
 import { hasStructs, structSuite } from './structs.js';
 import { usersTextSuite } from './users-text.js';
@@ -24,5 +25,6 @@ export function dialectSuite(engine) {
   describe('guarantees', () => guaranteeSuite(engine));
   describe('laws', () => lawSuite(engine));
   if (hasStructs(engine)) describe('structs', () => structSuite(engine));
+  describe('JSON keys', () => keySuite(engine));
   describe("users' text", () => usersTextSuite(engine));
 }
