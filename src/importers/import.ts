@@ -6,7 +6,7 @@ import { InputError, type Problem } from '../base/problem.js';
 import { counted } from '../base/words.js';
 import type { Grid } from '../contract/grid/grid.js';
 import { readContract } from '../contract/read.js';
-import { contractsFolder, loadContracts } from '../dbt/contracts.js';
+import { contractNamed, contractsFolder } from '../dbt/contracts.js';
 import { shownPath, type Workspace } from '../dbt/project.js';
 import { appendSchemas } from './append.js';
 import { draftFromSchemas, type Imported } from './draft.js';
@@ -38,9 +38,7 @@ export async function importSchemas(
   if (!newest) throw new RangeError('There is no file to import.');
   mustBeOneTable(schemas);
   const options = withAnswers(flags, newest);
-  const existing = loadContracts(workspace).find(
-    ({ name }) => name.toLowerCase() === options.name.toLowerCase(),
-  );
+  const existing = contractNamed(workspace, options.name);
   const path = existing
     ? resolve(workspace.dir, existing.at.file)
     : join(contractsFolder(workspace), `${options.name}.yml`);

@@ -4,7 +4,7 @@ import { today } from '../../base/display.js';
 import { writeText } from '../../base/files.js';
 import { InputError } from '../../base/problem.js';
 import { readContract } from '../../contract/read.js';
-import { contractsFolder, loadContracts } from '../../dbt/contracts.js';
+import { contractNamed, contractsFolder } from '../../dbt/contracts.js';
 import { editorLine, keepEditorSchema } from '../../dbt/editor-schema.js';
 import { type Project, shownPath } from '../../dbt/project.js';
 import { isPlainIdentifier } from '../../dialects/identifier.js';
@@ -31,9 +31,7 @@ function freePath(project: Project, name: string): string {
     });
   }
   const path = join(contractsFolder(project), `${name}.yml`);
-  const file = existsSync(path)
-    ? shownPath(project, path)
-    : loadContracts(project).find((grid) => grid.name.toLowerCase() === name.toLowerCase())?.at.file;
+  const file = existsSync(path) ? shownPath(project, path) : contractNamed(project, name)?.at.file;
   if (file === undefined) return path;
   throw new InputError({
     code: 'contract-exists',

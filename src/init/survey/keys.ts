@@ -100,7 +100,7 @@ export async function withInnerColumns(
   return {
     scan: found.scan,
     columns: inner.flatMap(({ column, root, fields, keys }) => [
-      { ...column, notes: columnNotes(column, column.tallies, root) },
+      { ...column, notes: [...(column.notes ?? []), ...columnNotes(column, column.tallies, root)] },
       ...fields.map((field) => ({ ...field, tallies: talliesFor(field.name) })),
       ...keys.map((key) => profiled(column, key)),
     ]),
