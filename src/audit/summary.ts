@@ -119,10 +119,10 @@ function questionsOf({ draft, time, passedOver }: Drafted): string[] {
 
 function erasOf({ grid, slices = [], drafted }: AuditedTable): TableSummary['eras'] {
   if (drafted)
-    return (drafted.time ? drafted.draft.eras : []).map((era) => ({
+    return (drafted.time || drafted.draft.eras.length > 1 ? drafted.draft.eras : []).map((era) => ({
       id: era.id,
-      first: era.spans[0]?.first ?? null,
-      last: era.spans.at(-1)?.last ?? null,
+      first: (drafted.time && era.spans[0]?.first) ?? null,
+      last: (drafted.time && era.spans.at(-1)?.last) ?? null,
       rows: era.rows,
       note: changeText(era),
     }));

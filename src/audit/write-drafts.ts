@@ -19,7 +19,7 @@ export interface Written {
   readonly reason?: string;
 }
 
-export const hasEras = ({ draft }: Drafted): boolean => draft.eras.length > 1;
+export const hasEras = ({ draft, time }: Drafted): boolean => time !== undefined && draft.eras.length > 1;
 
 const remark = `erawise audit read only the columns and keys that a finding could rest on. The view leaves out the
 rest, which "ignore" lists. For all of them, delete this file and run "erawise init".`;

@@ -1,4 +1,4 @@
-import type { Problem } from '../base/problem.js';
+import { InputError, type Problem } from '../base/problem.js';
 import { renderProblem } from '../base/render-problem.js';
 import { masked, secretVariables } from '../dbt/secrets.js';
 
@@ -26,6 +26,13 @@ export function inform(text: string): void {
 
 export function warn(problems: readonly Problem[]): void {
   for (const problem of problems) inform(renderProblem(problem, 'warning'));
+}
+
+/** A slip of the shell's completion must not replace a contract or a database. */
+export function checkHtmlName(file?: string): void {
+  if (file === undefined || /\.html?$/i.test(file)) return;
+  const message = `${file} is not the name of an HTML file.`;
+  throw new InputError({ code: 'bad-flags', message, help: 'End it with .html.' });
 }
 
 /** Exit 1: the command ran, and found something. */

@@ -46,7 +46,7 @@ export interface Parquet {
 export interface Profiling {
   /** Absent: dbt's adapter lists the columns. */
   readonly catalog?: {
-    /** One row whose `kind` is `table` or `view`; none when there is no such relation. */
+    /** One row whose `kind` is `table` or `view`; none when there is no such relation. It may have `row_count`, `bytes` and `partitioning`. */
     readonly kind: (table: CatalogName) => Sql;
     /** `name` and `type` of each column, in order. `base`, if given, is what a user-defined type is made of, and `fields` is for `structs`. */
     readonly columns: (table: CatalogName) => Sql;

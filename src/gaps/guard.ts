@@ -1,6 +1,7 @@
 // A condition that leaves out the rows of a gap on purpose, in the names that some model on its way gives them.
 import { stretchesOf } from '../contract/grid/era-dates.js';
 import { liveEras } from '../contract/grid/cells.js';
+import { isParsed, partitionReadings } from '../contract/grid/homes.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { timestampText } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
@@ -28,9 +29,12 @@ export function guardFor(
   return undefined;
 }
 
-/** By the table's own partition column, in the first model that reads it. For eras that go by `starts`. */
+/** By the table's own partition column, in the first model that reads it. The condition is empty where none can be written. */
 export function guardAtSource({ gap: { grid }, eras, via }: GapEffect): Guard {
   const { column, type } = grid.partition;
+  const readings = partitionReadings(grid, grid.eras);
+  const isDated = grid.eras.every(({ starts }) => starts.length > 0);
+  if (!isDated || readings.length > 1 || isParsed({ partition: readings })) return { condition: '' };
   const literal = (value: string) => (type?.kind !== 'text' && /^\d+$/.test(value) ? value : quoted(value));
   const stretches = liveEras(grid)
     .flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ ...stretch, era })))

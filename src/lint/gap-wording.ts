@@ -64,9 +64,9 @@ export function gapRepair({ gaps }: Claimed, evidence: Evidence, ...others: stri
         ? guardAtSource(one)
         : { condition: `${stateName(one.gap.column.name)} <> 'not_recorded'` }),
   );
-  const conditions = [...new Set(guards.map(({ condition }) => condition))].join(' and ');
+  const conditions = [...new Set(guards.map(({ condition }) => condition))].filter(Boolean).join(' and ');
   const upstream = listed([...new Set(guards.flatMap((guard) => guard.upstream?.name ?? []))]);
-  const filter = `leave those rows out${upstream && ` in ${upstream}`} with "where ${conditions}"`;
+  const filter = `leave those rows out${upstream && ` in ${upstream}`}${conditions && ` with "where ${conditions}"`}`;
   const repair = [...others, filter].join(', or ');
   return bypasses ? `Read ${modelNames(gap.grid.name).reconciled}, and ${repair}.` : `Instead, ${repair}.`;
 }

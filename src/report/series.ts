@@ -2,7 +2,6 @@
 import { chunked, groupBy, sumOf } from '../base/collections.js';
 import { isEraDependent } from '../contract/grid/cells.js';
 import type { Evidence, ReadColumn } from '../drift/evidence/evidence.js';
-import type { History } from '../drift/evidence/history.js';
 import { pick } from '../profile/statistics.js';
 import { mergeValueCounts } from '../profile/value-counts.js';
 import type { Series, Step } from './axis.js';
@@ -13,13 +12,20 @@ export interface ReadStep extends Step {
 
 const mostSteps = 2_500;
 
-export function stepsOf(history: History): ReadStep[] {
-  const partitions = groupBy(history.slices.keys(), (slice) => history.partitionOf(slice));
+interface Dated {
+  readonly partition: string;
+  readonly rows: number;
+  readonly era?: { readonly id: string };
+}
+
+export function stepsOf(history: { readonly slices: readonly Dated[] }): ReadStep[] {
+  const partitions = groupBy(history.slices.keys(), (slice) => history.slices[slice]?.partition ?? '');
   return chunked(partitions, Math.ceil(partitions.length / mostSteps) || 1).map((group) => {
     const slices = group.flat();
-    const span = { first: history.partitionOf(slices[0]), last: history.partitionOf(slices.at(-1)) };
-    const eras = [...new Set(pick(history.slices, slices).map(({ era }) => era?.id ?? null))];
-    return { ...span, slices, rows: history.rowsIn(slices), eras };
+    const own = pick(history.slices, slices);
+    const span = { first: own[0]?.partition ?? '', last: own.at(-1)?.partition ?? '' };
+    const eras = [...new Set(own.map(({ era }) => era?.id ?? null))];
+    return { ...span, slices, rows: sumOf(own, ({ rows }) => rows), eras };
   });
 }
 

@@ -11,16 +11,16 @@ import { looksOf, patterns } from './heatmap.js';
 import { type Html, markup } from './html.js';
 import { combined, namedValues, type ReadStep, statesOf, valuesOf } from './series.js';
 
-const height = 100;
+export const areaHeight = 100;
 
 /** The area under the sum of some series. Drawn from the tallest down, these make a stack. */
-function area(steps: readonly Step[], below: readonly Series[]): string {
+export function area(steps: readonly Step[], below: readonly Series[]): string {
   const tops = combined('', below).counts.map(
-    (count, at) => height - Math.round((height * count) / (steps[at]?.rows ?? 1)),
+    (count, at) => areaHeight - Math.round((areaHeight * count) / (steps[at]?.rows ?? 1)),
   );
-  return `M0 ${height}${runsBy(tops)
+  return `M0 ${areaHeight}${runsBy(tops)
     .map((run) => `V${run.key}H${run.end}`)
-    .join('')}V${height}z`;
+    .join('')}V${areaHeight}z`;
 }
 
 function trackOf(examination: Examination, steps: readonly ReadStep[], read: ReadColumn): Track {
@@ -39,7 +39,7 @@ function trackOf(examination: Examination, steps: readonly ReadStep[], read: Rea
   );
   return {
     name: read.column.name,
-    drawing: [drawing(steps, height, paths.toReversed()), patterns(steps, looksOf(steps, states))],
+    drawing: [drawing(steps, areaHeight, paths.toReversed()), patterns(steps, looksOf(steps, states))],
     marks: marksOf(examination, read.column.name),
     series: [...values, ...Object.values(states)],
     legend: markup`<ul class="legend">${keys}</ul>`,

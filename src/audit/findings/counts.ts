@@ -4,11 +4,12 @@ import { partitionReadings, rowTables } from '../../contract/grid/homes.js';
 import type { ManifestNode } from '../../dbt/manifest.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { erasIn } from '../../gaps/gap.js';
+import { fieldOf } from '../../lineage/field.js';
 import { wholePath } from '../../lineage/paths.js';
 import type { LintFinding } from '../../lint/check-file.js';
 import type { Claimed } from '../../lint/evidence/claims.js';
 import type { Evidence, Read } from '../../lint/evidence/evidence.js';
-import type { Expr } from '../../parse/syntax.js';
+import { children, type Expr } from '../../parse/syntax.js';
 import { allOf, anyOf, TRUE } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { type AuditedTable, labelsOf } from '../tables/audited.js';
@@ -43,6 +44,12 @@ const trailsFrom = ({ evidence, tableOf }: Setting, starts: readonly Start[], fo
     trailsOf(evidence.lineage, (node) => tableOf(node) !== undefined, start, followsArms),
   );
 
+const parsesTime = (expr: Expr): boolean =>
+  expr.kind === 'cast'
+    ? /^(date|timestamp)/.test(expr.type)
+    : expr.kind === 'call' &&
+      /^((try|safe)_)?(strptime|(to|parse)_(date|timestamp)\w*|date(_parse)?)$/.test(expr.name);
+
 /** The rows that meet, on some trail, all that can be tested of what is picked from it. */
 function meeting(
   { dialect }: Setting,
@@ -52,6 +59,9 @@ function meeting(
 ) {
   const writer = new ConditionWriter(dialect, (expr) => {
     const { of, keys } = wholePath(expr);
+    const { parsedTime } = source;
+    const [text] = parsesTime(expr) ? children(expr).map(fieldOf) : [];
+    if (text && parsedTime?.names.includes(text.name)) return parsedTime;
     return of.kind === 'column' && of.field?.kind === 'stored' ? source.valueOf(of.field, keys) : undefined;
   });
   const ways = trails.map((trail) => [

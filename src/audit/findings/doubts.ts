@@ -7,7 +7,7 @@ import type { Surveyed } from '../../init/survey/survey.js';
 import { pathLabel } from '../../lineage/paths.js';
 import type { Claimed } from '../../lint/evidence/claims.js';
 import { children, type Expr } from '../../parse/syntax.js';
-import { pick, pooled, shareOf } from '../../profile/statistics.js';
+import { pick } from '../../profile/statistics.js';
 import { labelsOf } from '../tables/audited.js';
 import type { Drafted } from '../tables/drafts.js';
 import type { Count } from './counts.js';
@@ -52,26 +52,9 @@ function bridged({ drafted, column, eras, trails }: DraftedGap): string | undefi
   return partner && `The project reads ${partner.name} where ${column.name} is empty, as after a rename.`;
 }
 
-/** The newest orders have not been shipped yet. */
-function yetToCome({ drafted: { survey }, column, eras }: DraftedGap): string | undefined {
-  const { timeline } = survey;
-  const empty = eras.flatMap((era) => timeline.eras[era]?.slices ?? []);
-  const start = timeline.slices.length - empty.length;
-  if (empty.some((slice) => slice < start) || empty.length > start / 4) return undefined;
-  const isTime = ({ family }: Surveyed) => family === 'date' || family === 'timestamp';
-  const fill = (from: number) => shareOf(pooled(column.tallies.slice(Math.max(0, from), start)));
-  const endsWithTime = survey.columns.some(
-    (other) =>
-      isTime(other) && pooled(pick(other.tallies, empty)).hits === 0 && other.pattern === column.pattern,
-  );
-  return endsWithTime || fill(start - 2) < 0.6 * fill(0)
-    ? `${column.name} is empty only in the newest rows, where it may be still to come.`
-    : undefined;
-}
-
 /** Why the finding is only a note. */
 export function doubtAbout(gaps: readonly DraftedGap[], claimed?: Claimed): string | undefined {
-  const doubts = gaps.map((gap) => bridged(gap) ?? yetToCome(gap));
+  const doubts = gaps.map(bridged);
   return doubts.length === claimed?.gaps.length && doubts.every(Boolean) ? doubts[0] : undefined;
 }
 

@@ -11,18 +11,18 @@ import { isAmong } from '../../lint/evidence/placeholder.js';
 import { valuesText } from '../../lint/wording.js';
 import { children } from '../../parse/syntax.js';
 import type { Sql } from '../../sql/fragment.js';
-import type { AuditedTable } from '../tables/audited.js';
 import type { Counted } from '../tables/table-rows.js';
 import { doubtAbout, draftedGaps, guessesOf, renameRepair } from './doubts.js';
 import type { Count, Questioned } from './counts.js';
 
 /** A finding's rows in one table. */
-export interface Behind {
-  readonly table: AuditedTable;
+export interface Behind extends Pick<Count, 'table' | 'kind'> {
   readonly slices: readonly (Counted & { readonly hits: number })[];
 }
 
 export interface AuditFinding extends LintFinding {
+  /** The model's. */
+  readonly name: string;
   /** Of the source, not of the model's output. Null where no table can tell. */
   readonly rows: number | null;
   /** Of all the rows of those tables. */
@@ -37,13 +37,13 @@ export interface AuditFinding extends LintFinding {
   readonly isTraced: boolean;
 }
 
-function behindOf({ table, eras }: Count, condition: Sql): Behind[] {
+function behindOf({ table, kind, eras }: Count, condition: Sql): Behind[] {
   const hits = table.hitsOf(condition);
   const slices = table.slices?.map((slice, at) => ({
     ...slice,
     hits: eras && !eras.includes(slice.era) ? 0 : (hits?.[at] ?? 0),
   }));
-  return hits && slices ? [{ table, slices }] : [];
+  return hits && slices ? [{ table, kind, slices }] : [];
 }
 
 const hitsIn = (behind: readonly Behind[]): number =>
@@ -100,7 +100,17 @@ export function verdictOn(
   const gaps = draftedGaps(finding.claimed, counts);
   const rename = renameRepair(gaps);
   const isTraced = counts.some(({ trails }) => trails.length > 0);
-  const common = { ...finding, isTraced, guesses: guessesOf(gaps), help: rename ?? finding.help };
+  const name = evidence.lineage.manifest.nodes.get(finding.model)?.name ?? finding.model;
+  // The exposures are given apart.
+  const message = finding.message.replace(/ It reaches the exposures? .*$/, '');
+  const common = {
+    ...finding,
+    name,
+    message,
+    isTraced,
+    guesses: guessesOf(gaps),
+    help: rename ?? finding.help,
+  };
   const behind = counts.flatMap((count) => behindOf(count, count.condition));
   if (behind.length === 0) {
     const measured = 'Not counted: no table that was read can tell how many rows this concerns.';

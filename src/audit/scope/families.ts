@@ -21,23 +21,21 @@ const globOf = ({ relation, node: { name } }: Described): string => {
   return relation.slice(0, at) + name.replace(period, '*') + relation.slice(at + name.length);
 };
 
-/** `unions` holds the tables that each union stacks. A family's eras have dates, so each member needs a time column. */
+/** `unions` holds the tables that each union stacks. */
 export function groupsOf(
   tables: readonly Described[],
   unions: readonly (readonly ManifestNode[])[],
-  hasTime: (table: Described) => boolean,
 ): Group[] {
   const isStacked = (table: Described) =>
     tables.some(
       (other) =>
         other !== table &&
         globOf(other) === globOf(table) &&
-        hasTime(other) &&
         unions.some((nodes) => nodes.includes(table.node) && nodes.includes(other.node)),
     );
   const sorted = tables.toSorted((a, b) => natural.compare(a.relation, b.relation));
   const keyOf = (table: Described) =>
-    period.test(table.node.name) && hasTime(table) && isStacked(table) ? globOf(table) : table.relation;
+    period.test(table.node.name) && isStacked(table) ? globOf(table) : table.relation;
   return groupBy(sorted, keyOf).map((members) => {
     const [{ node }] = members;
     const stem = node.name.replace(period, '').replaceAll(/^_+|_+$|(?<=_)_/g, '');

@@ -9,6 +9,7 @@ import { settingsFile, settingsFileIn } from '../../dbt/settings.js';
 import { isPlainIdentifier } from '../../dialects/identifier.js';
 import type { Source } from '../../init/survey/survey-column.js';
 import { pathLabel } from '../../lineage/paths.js';
+import { isBookkeeping } from '../../profile/columns/bookkeeping.js';
 import { plainName } from '../../profile/columns/names.js';
 import type { Session } from '../../warehouse/session.js';
 import { type Described, relationOf } from '../tables/describe.js';
@@ -78,7 +79,7 @@ export function plan(
       setting: project.settings.audit.time_columns[relation],
       ...statistics,
     });
-  const groups = groupsOf(tables, unions, () => false);
+  const groups = groupsOf(tables, unions);
   const nameOf = namer(manifest, grids, groups);
   return groups.map((group) => {
     const times = group.members.map(timesOf);
@@ -88,8 +89,7 @@ export function plan(
           ({ node, column }) =>
             node === member.node && member.columns.some(({ name }) => name.toLowerCase() === column),
         )
-        // In a snapshot, a null there means that the row is current.
-        .filter(({ column }) => column !== 'dbt_valid_to')
+        .filter(({ column }) => !isBookkeeping(column))
         .map(({ column, path }) => ({ column, path: storedPath(member, column, path) })),
     );
     const names = [...new Set(sources.map(({ column }) => column))];

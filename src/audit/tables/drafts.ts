@@ -12,7 +12,7 @@ import type { Session } from '../../warehouse/session.js';
 import { tableSql } from '../../warehouse/table.js';
 import type { Planned } from '../scope/plan.js';
 import { eachApart, isRefusal, type Skipped, skippedOf, together } from './apart.js';
-import { type Arranged, arranged, wantedIn } from './arranged.js';
+import { type Arranged, arranged, onlyDay, wantedIn } from './arranged.js';
 import type { TimeColumn } from './time-column.js';
 
 export interface Drafted extends Planned, Omit<Arranged, 'request'> {
@@ -31,10 +31,22 @@ async function draftBy(session: Session, planned: Planned, times: readonly TimeC
   const { request, ...rows } = await arranged(warehouse, planned, times);
   const survey = await surveyTable(warehouse, request);
   const { labels } = project.settings;
-  const draft = draftFrom(warehouse.dialect, survey, { ...request, name, relation, labels, today: today() });
+  // A part of a table's history gives its eras no dates, and a table with no time column has none.
+  const range = times.length > 0 ? {} : { last: onlyDay };
+  const draft = draftFrom(warehouse.dialect, survey, {
+    ...request,
+    range,
+    name,
+    relation,
+    labels,
+    today: today(),
+  });
   const grid = readContract(`${name}.yml`, draft.text);
   return { ...planned, ...rows, time: times[0], survey, draft, grid, passedOver: [] };
 }
+
+const showsHistory = ({ timeline: { slices } }: Survey): boolean =>
+  slices[0]?.partition !== slices.at(-1)?.partition;
 
 const isMostlyDated = ({ timeline: { slices }, unpartitioned }: Survey): boolean =>
   sumOf(slices, ({ rows }) => rows) > 9 * unpartitioned;
@@ -48,7 +60,12 @@ async function draftTable(session: Session, planned: Planned): Promise<Drafted> 
   const passedOver: string[] = [];
   const attempt = async (times: readonly TimeColumn[]) => {
     try {
-      return times.length > 0 ? await draftBy(session, planned, times) : undefined;
+      const drafted = times.length > 0 ? await draftBy(session, planned, times) : undefined;
+      // A column named `day` may hold the days of the week.
+      const isTime =
+        times[0]?.by !== 'name' ||
+        drafted?.survey.timeline.slices.every(({ partition }) => /\d{4}/.test(partition));
+      return isTime ? drafted : undefined;
     } catch (error) {
       if (!(error instanceof InputError) || isRefusal(error) || times[0]?.by === 'settings') throw error;
       passedOver.push(error.message);
@@ -57,7 +74,7 @@ async function draftTable(session: Session, planned: Planned): Promise<Drafted> 
   };
   const first = await attempt(best);
   // A load time says nothing of a table that was loaded at once, and one that is often null may have had another name.
-  const hasHistory = first !== undefined && first.survey.timeline.slices.length > 1;
+  const hasHistory = first !== undefined && showsHistory(first.survey);
   if (hasHistory && (isMostlyDated(first.survey) || next.length === 0)) return first;
   const drafted = (await attempt(hasHistory ? [...best, ...next] : next)) ?? first;
   try {

@@ -37,6 +37,8 @@ export interface TableRows {
   readonly valueOf: (field: Stored, keys: readonly string[]) => Operand | undefined;
   /** Which of the scan's rows are those of one of its tables. Undefined where that cannot be told. */
   readonly rowsOf: (node: ManifestNode) => Sql | undefined;
+  /** Where the time column is text: its names, and its value once it is parsed. */
+  readonly parsedTime?: Drafted['when'];
   /** What has been counted already. */
   readonly slices?: readonly Counted[];
   readonly known?: readonly (readonly [condition: Sql, hits: readonly number[]])[];
@@ -44,7 +46,7 @@ export interface TableRows {
 
 const text = { kind: 'text' } as const;
 
-export function draftedRows(dialect: Dialect, { survey, scan, operands, rowsOf }: Drafted): TableRows {
+export function draftedRows(dialect: Dialect, { survey, scan, when, rowsOf }: Drafted): TableRows {
   const { timeline, unpartitioned, columns } = survey;
   const eras = new Map(timeline.eras.flatMap(({ id, slices }) => slices.map((slice) => [slice, id])));
   // The survey has names of its own for keys.
@@ -59,9 +61,13 @@ export function draftedRows(dialect: Dialect, { survey, scan, operands, rowsOf }
   return {
     scan: () => scan,
     rowsOf,
+    parsedTime: when.isParsed ? when : undefined,
     valueOf({ name }, keys) {
       const label = pathLabel(name, keys);
-      return surveyed.find((one) => one.label === label)?.operand ?? operands.get(label);
+      return (
+        surveyed.find((one) => one.label === label)?.operand ??
+        (!when.isParsed && when.names.includes(label) ? when : undefined)
+      );
     },
     slices: [
       ...timeline.slices.map((slice, at) => ({ ...slice, era: eras.get(at) ?? null })),

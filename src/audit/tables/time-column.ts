@@ -24,19 +24,23 @@ const ranks = [
 
 /** Times in the life of what a row describes. A column may well be null for the young, or for what has not ended. */
 const isOtherTime =
-  /\b(birth|born|dob|death|due|expir|end(s|ed)?\b|until|valid to|delet|cancel|clos|resol|complet|finish|ship|limit|deliver|refund|return|churn|terminat|next|estimat|expect|schedul|plan|deadline|renew|found|last (login|seen|activ))/;
+  /\b(birth|born|dob|death|due|expir|(end(s|ed)?|stop)(time|date)?\b|until|valid to|delet|cancel|clos|resol|complet|finish|ship|limit|deliver|refund|return|churn|terminat|next|estimat|expect|schedul|plan|deadline|renew|found|last (login|seen|activ))/;
 
 const isTime = ({ family }: TableColumn): boolean => family === 'date' || family === 'timestamp';
 
+/** Names under which text or a number may be a time. */
+const timeNames: Partial<Record<TableColumn['family'], RegExp>> = {
+  text: /(\b(at|on|dt|ds|ts|day|month|partition( key)?|last update)|date|time|timestamp)$|^date\b/,
+  number: /^(partition( key)?|dt|ds|(\w+ )?date( key| id)?|year|season)$/,
+};
+
 function byName(columns: readonly TableColumn[]): TableColumn[] {
   const spoken = ({ name }: TableColumn) => wordsOf(name).join(' ');
-  const isNumbered = (column: TableColumn) =>
-    column.family === 'number' &&
-    /^(partition( key)?|dt|ds|(\w+ )?date( key| id)?|year|season)$/.test(spoken(column));
   const rank = (column: TableColumn) =>
-    isTime(column) ? ranks.findIndex((pattern) => pattern.test(spoken(column))) : ranks.length;
+    ranks.findIndex((pattern) => pattern.test(spoken(column))) + (isTime(column) ? 0 : ranks.length);
   return columns
-    .filter((column) => (isTime(column) || isNumbered(column)) && !isOtherTime.test(spoken(column)))
+    .filter((column) => isTime(column) || timeNames[column.family]?.test(spoken(column)))
+    .filter((column) => !isOtherTime.test(spoken(column)))
     .sort((a, b) => rank(a) - rank(b));
 }
 

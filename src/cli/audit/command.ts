@@ -5,6 +5,7 @@ export interface AuditFlags extends WarehouseFlags {
   readonly select?: readonly string[];
   readonly dryRun?: boolean;
   readonly write?: boolean;
+  readonly html?: string;
   readonly notes?: boolean;
   readonly format: 'text' | 'json' | 'markdown';
 }
@@ -18,9 +19,12 @@ export function registerAudit(program: Command): void {
   command
     .option('-s, --select <selector...>', 'as in dbt: name, +name, name+, tag:, path:, source:, exposure:')
     .addOption(
-      command.createOption('--dry-run', 'list what would be scanned, and scan nothing').conflicts('write'),
+      command
+        .createOption('--dry-run', 'list what would be scanned, and scan nothing')
+        .conflicts(['write', 'html']),
     )
     .option('--write', 'save a draft contract for each table that has eras')
+    .option('--html <file>', "also write a page that draws each wrong number's rows over time")
     .option('--notes', 'show every note');
   withWarehouse(command)
     .addOption(formatOption('markdown'))

@@ -14,6 +14,9 @@ export interface Section {
   readonly title: string;
   /** The line of SQL that it is about. */
   readonly code?: string;
+  /** Set for a finding, with its last items by their terms. */
+  readonly finding?: AuditFinding;
+  readonly facts?: readonly (readonly [string, string])[];
   /** Each may have lines of its own. */
   readonly items?: readonly (string | readonly [string, ...string[]])[];
 }
@@ -26,27 +29,33 @@ const ifAny = (title: string, items: NonNullable<Section['items']>): Section[] =
   items.length > 0 ? [{ title, items }] : [];
 
 function findingSection({ scope: { lineage } }: Audit, finding: AuditFinding): Section {
-  const { model, file, line, severity, rule, message, measured, guesses, exposures = [], help } = finding;
+  const {
+    model,
+    name,
+    file,
+    line,
+    severity,
+    rule,
+    message,
+    measured,
+    guesses,
+    exposures = [],
+    help,
+  } = finding;
   const node = lineage.manifest.nodes.get(model);
-  const readers = lineage.manifest.exposures
-    .filter(({ id }) => exposures.includes(id))
-    .map(({ name }) => name);
+  const code = (node ? lineage.text(node).source : '').split('\n')[line - 1];
+  const readers = lineage.manifest.exposures.filter(({ id }) => exposures.includes(id));
+  const facts = Object.entries({
+    Rows: measured,
+    'Seen in': listed(readers.map((exposure) => exposure.name)),
+    Guessed: guesses.join(' '),
+    Repair: help,
+  }).filter(([, text]) => text !== '');
   return {
-    title: `${node?.name ?? model} (${file}:${line}): ${severity} [${rule}]`,
-    code:
-      node &&
-      lineage
-        .text(node)
-        .source.split('\n')
-        [line - 1]?.trim()
-        .replace(/(?<=^.{200}).+/, '...'),
-    items: [
-      message.replace(/ It reaches the exposures? .*$/, ''),
-      `Rows: ${measured}`,
-      ...(readers.length > 0 ? [`Seen in: ${listed(readers)}.`] : []),
-      ...guesses.map((guess) => `A guess: ${guess}`),
-      `Repair: ${help}`,
-    ],
+    ...{ finding, facts },
+    title: `${name} (${file}:${line}): ${severity} [${rule}]`,
+    code: code?.trim().replace(/(?<=^.{200}).+/, '...'),
+    items: [message, ...facts.map((fact) => fact.join(': '))],
   };
 }
 
@@ -69,7 +78,7 @@ function readItem(table: TableSummary): [string, ...string[]] {
   const { relation, rows, columns, contract, eras, questions } = table;
   const facts = [counted(rows ?? 0, 'row'), contract ?? counted(columns.length, 'column'), timeText(table)];
   const changes = eras.map(
-    ({ id, first, note }) => `Era ${id}, from ${first ?? 'a time with no rows'}${note ? `: ${note}` : '.'}`,
+    ({ id, first, note }) => `Era ${id}${first === null ? '' : `, from ${first}`}${note ? `: ${note}` : '.'}`,
   );
   return [
     `${relation}: ${facts.join(', ')}.`,
@@ -121,7 +130,7 @@ function nextItems({ tables }: Audit, { written, select = [] }: Options): string
   return written.some(({ reason }) => !reason) ? [...items, next] : items;
 }
 
-export function headline({ findings, coverage, tables }: Audit, isPartial: boolean): string {
+function headline({ findings, coverage, tables }: Audit, isPartial: boolean): string {
   const wrong = findings.filter(({ severity }) => severity !== 'note');
   const models = new Set(wrong.map(({ model }) => model)).size;
   const read = `${counted(coverage.analysed, 'model')} over ${counted(tables.length, 'table')}`;

@@ -12,19 +12,12 @@ import { reportPage } from '../../report/page.js';
 import type { Reach } from '../../report/readers.js';
 import { examine, openLog } from '../drift/examine.js';
 import { openLineage } from '../lint/open-lineage.js';
-import { print, warn } from '../output.js';
+import { checkHtmlName, print, warn } from '../output.js';
 import { withSession } from '../warehouse-session.js';
 import type { ReportFlags } from './command.js';
 
 function checkFiles({ output, logFile }: ReportFlags): void {
-  // A slip of the shell's completion must not replace a contract or a database.
-  if (output !== undefined && !/\.html?$/i.test(output)) {
-    throw new InputError({
-      code: 'bad-flags',
-      message: `${output} is not the name of an HTML file.`,
-      help: 'End it with .html.',
-    });
-  }
+  checkHtmlName(output);
   if (logFile !== undefined && !existsSync(logFile)) {
     const help = 'Check the path, or start it with "erawise drift --log-file".';
     throw new InputError({

@@ -10,8 +10,10 @@ import { syntax } from './syntax.js';
 export const profiling: Profiling = {
   catalog: {
     kind: ({ database, schema, name }) =>
-      sql`select case when table_type = 'VIEW' then 'view' else 'table' end as kind
+      sql`select case when table_type = 'VIEW' then 'view' else 'table' end as kind, estimated_size as row_count
       from system.information_schema.tables
+      left join (select database_name as table_catalog, schema_name as table_schema, table_name, estimated_size from system.main.duckdb_tables()) sized
+        using (table_catalog, table_schema, table_name)
       where lower(table_catalog) = lower(${database === undefined ? sql`current_database()` : string(database)})
         and lower(table_schema) = lower(${string(schema)}) and lower(table_name) = lower(${string(name)})`,
     // The catalog holds a view's columns as they were when it was made; DESCRIBE binds it afresh.

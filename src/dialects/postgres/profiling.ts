@@ -6,7 +6,7 @@ import { keys } from './keys.js';
 
 // information_schema leaves out materialized views, and does not name array types.
 const relation = ({ database, schema, name }: CatalogName) =>
-  sql`select c.oid, c.relkind from pg_catalog.pg_class c
+  sql`select c.oid, c.relkind, c.reltuples, c.relpages from pg_catalog.pg_class c
   join pg_catalog.pg_namespace n on n.oid = c.relnamespace
   where n.nspname = ${string(schema)} and c.relname = ${string(name)} and c.relkind in ('r', 'p', 'f', 'v', 'm')
     ${database === undefined ? sql`` : sql`and current_database() = ${string(database)}`}`;
@@ -16,7 +16,11 @@ const number = '^ *[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9][0-9]?)? *$';
 export const profiling: Profiling = {
   catalog: {
     kind: (table) =>
-      sql`select case when relkind in ('v', 'm') then 'view' else 'table' end as kind from (${relation(table)}) r`,
+      sql`select case when relkind in ('v', 'm') then 'view' else 'table' end as kind,
+        case when reltuples > 0 then cast(reltuples as bigint) end as row_count,
+        nullif(greatest(relpages, 0), 0) * cast(current_setting('block_size') as bigint) as bytes,
+        pg_catalog.pg_get_partkeydef(oid) as partitioning
+      from (${relation(table)}) r`,
     columns: (table) =>
       sql`select a.attname as name, format_type(a.atttypid, a.atttypmod) as type,
         case t.typtype when 'e' then 'enum' when 'd' then format_type(t.typbasetype, t.typtypmod) end as base,
