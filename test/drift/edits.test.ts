@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { readContract } from '../../src/contract/read.js';
 import { duckdb } from '../support/engines.js';
+import { nonEmpty } from '../support/non-empty.js';
 import { eventsContract, eventsSql, outline, withDatabase } from './support.js';
 
 const drift = withDatabase(duckdb, eventsSql);
@@ -11,7 +12,7 @@ const newColumn = `alter table raw.events add column coupon text; update raw.eve
 function applied(text, diff) {
   const lines = text.trimEnd().split('\n');
   let [at, isPlaced] = [0, false];
-  for (const [sign, line] of diff.map((it) => [it[0], it.slice(1)])) {
+  for (const [sign, line] of nonEmpty(diff.map((it) => [it[0], it.slice(1)]))) {
     if (sign === '+') {
       while (!isPlaced && at < lines.length && (/^\S/.test(line) || /^\s/.test(lines[at]))) at++;
       lines.splice(at++, 0, line);
