@@ -1,5 +1,4 @@
 // The YAML beside a contract's models: tests, descriptions, and who answers for the table.
-import { stringify } from 'yaml';
 import { groupBy, isRecord } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { suggestion } from '../base/words.js';
@@ -9,6 +8,7 @@ import { relationText } from '../contract/values/relation-name.js';
 import { enforcedBy } from '../dbt/enforced-contracts.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { isBare, isPlainIdentifier, storedName } from '../dialects/identifier.js';
+import { dbtYaml } from '../yaml/print.js';
 import type { Platform } from './header.js';
 import { printed } from './jinja-writer.js';
 import { escapeJinja } from './jinja.js';
@@ -60,8 +60,7 @@ export function propertiesYaml(grid: Grid, tests: readonly Test[], settings: Pro
     reconciledEntry(grid, settings),
     ...(grid.onViolation === 'quarantine' ? [quarantineEntry(grid, settings)] : []),
   ];
-  // dbt reads YAML 1.1, where more bare words are booleans and numbers.
-  return stringify({ version: 2, models }, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  return dbtYaml({ version: 2, models });
 }
 
 function governance({ status, owner, consumers, reviewed, compatibility }: Grid): DbtProperties {

@@ -9,7 +9,6 @@ import {
   type Pair,
   parseDocument,
   type ScalarTag,
-  visit,
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
@@ -17,6 +16,7 @@ import { requireMerged } from '../base/conflicts.js';
 import { InputError, type Location, messageOf } from '../base/problem.js';
 import { counted } from '../base/words.js';
 import { keySlips, pastedHelp, type Slip, typingSlips } from './typos.js';
+import { walk } from './walk.js';
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -102,16 +102,12 @@ function syntaxSlip({ code, pos: [offset], message }: YAMLError, text: string): 
 function structureSlips(document: Document): Slip[] {
   const slips: Slip[] = [];
   let aliases = 0;
-  visit(document, {
-    Map(_, map) {
-      for (const slip of keySlips(map)) slips.push(slip);
-    },
+  walk(document, (node) => {
+    if (isMap(node)) for (const slip of keySlips(node)) slips.push(slip);
     // The parser searches all earlier aliases for each one's anchor.
-    Alias(_, { range }) {
-      if (++aliases !== yamlLimits.aliases + 1) return;
-      const message = `The file is over the limit of ${counted(yamlLimits.aliases, 'alias', 'aliases')}.`;
-      slips.push({ code: 'limit', offset: range?.[0] ?? 0, message, help: 'Split it.' });
-    },
+    if (!isAlias(node) || ++aliases !== yamlLimits.aliases + 1) return;
+    const message = `The file is over the limit of ${counted(yamlLimits.aliases, 'alias', 'aliases')}.`;
+    slips.push({ code: 'limit', offset: node.range?.[0] ?? 0, message, help: 'Split it.' });
   });
   return slips;
 }

@@ -1,6 +1,7 @@
 // Valid YAML that does not say what its writer meant.
-import { type Document, isAlias, isNode, isPair, isScalar, type Scalar, visit, type YAMLMap } from 'yaml';
+import { type Document, isAlias, isNode, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml';
 import { listed } from '../base/words.js';
+import { walk } from './walk.js';
 
 export interface Slip {
   readonly code: string;
@@ -40,14 +41,10 @@ const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0
 
 export function pastedSlips(document: Document): Slip[] {
   const slips: Slip[] = [];
-  visit(document, {
-    Scalar(place, node, path) {
-      const pair = path.at(-1);
-      if (place === 'value' && isPair(pair) && prose.test(String(pair.key))) return;
-      const mark = node.type === 'PLAIN' && pastedMark(node.source ?? '');
-      if (mark)
-        slips.push({ code: 'pasted-text', offset: startOf(node), message: mark.message, help: mark.help });
-    },
+  walk(document, (node, pair) => {
+    const mark = isScalar(node) && node.type === 'PLAIN' && pastedMark(node.source ?? '');
+    if (!mark || (pair && prose.test(String(pair.key)))) return;
+    slips.push({ code: 'pasted-text', offset: startOf(node), message: mark.message, help: mark.help });
   });
   return slips;
 }
@@ -55,15 +52,12 @@ export function pastedSlips(document: Document): Slip[] {
 /** The slips of a file that is typed by hand. Files that erawise writes hold data, which may look like one. */
 export function typingSlips(document: Document, text: string): Slip[] {
   const slips = pastedSlips(document);
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (isScalar(key) && isScalar(value)) slips.push(...valueSlips(String(key.value), value, text));
-    },
-    Scalar(_, node) {
-      if (!node.tag?.startsWith('!')) return;
-      const message = 'YAML reads a word that starts with ! as a tag, and drops it.';
-      slips.push({ code: 'yaml-tag', offset: startOf(node), message, help: 'Put the text in quotes.' });
-    },
+  walk(document, (node, pair) => {
+    if (!isScalar(node)) return;
+    if (isScalar(pair?.key)) slips.push(...valueSlips(String(pair.key.value), node, text));
+    if (!node.tag?.startsWith('!')) return;
+    const message = 'YAML reads a word that starts with ! as a tag, and drops it.';
+    slips.push({ code: 'yaml-tag', offset: startOf(node), message, help: 'Put the text in quotes.' });
   });
   return slips.sort((a, b) => a.offset - b.offset);
 }
@@ -73,30 +67,29 @@ const groupedNumber = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 /** Numbers with thousands separators in a [ ] list, where each comma starts another item. */
 export function splitNumbers(document: Document, text: string): Slip[] {
   const slips: Slip[] = [];
-  visit(document, {
-    Seq(_, { flow, items }) {
-      // Items with nothing but a comma between them.
-      const runs: { start: number; end: number }[] = [];
-      for (const item of flow ? items : []) {
-        const [start = 0, end = 0] = (isNode(item) && item.range) || [];
-        const last = runs.at(-1);
-        if (last?.end === start - 1) last.end = end;
-        else runs.push({ start, end });
-      }
-      for (const { start, end } of runs) {
-        const run = text.slice(start, end);
-        // Codes, such as [200,404], in a list that has no spaces.
-        if (runs.length === 1 && /^[1-9]\d\d(,[1-9]\d\d)+$/.test(run)) continue;
-        const number = groupedNumber.test(run) ? run : /(?<=^|,)-?[1-9]\d{0,2}(,000)+(?=,|$)/.exec(run)?.[0];
-        if (number === undefined) continue;
-        slips.push({
-          code: 'split-number',
-          offset: start,
-          message: `YAML splits ${number} at each comma, so it is read as ${listed(number.split(','))}.`,
-          help: `For one number, write ${number.replaceAll(',', '')}. For several values, put a space after each comma.`,
-        });
-      }
-    },
+  walk(document, (node) => {
+    if (!isSeq(node) || !node.flow) return;
+    // Items with nothing but a comma between them.
+    const runs: { start: number; end: number }[] = [];
+    for (const item of node.items) {
+      const [start = 0, end = 0] = (isNode(item) && item.range) || [];
+      const last = runs.at(-1);
+      if (last?.end === start - 1) last.end = end;
+      else runs.push({ start, end });
+    }
+    for (const { start, end } of runs) {
+      const run = text.slice(start, end);
+      // Codes, such as [200,404], in a list that has no spaces.
+      if (runs.length === 1 && /^[1-9]\d\d(,[1-9]\d\d)+$/.test(run)) continue;
+      const number = groupedNumber.test(run) ? run : /(?<=^|,)-?[1-9]\d{0,2}(,000)+(?=,|$)/.exec(run)?.[0];
+      if (number === undefined) continue;
+      slips.push({
+        code: 'split-number',
+        offset: start,
+        message: `YAML splits ${number} at each comma, so it is read as ${listed(number.split(','))}.`,
+        help: `For one number, write ${number.replaceAll(',', '')}. For several values, put a space after each comma.`,
+      });
+    }
   });
   return slips;
 }

@@ -14,7 +14,9 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape) {
     item === null && Object.hasOwn(shape, key) && !(shape[key] instanceof z.ZodNullable);
   return z.preprocess(
     (value) =>
-      isRecord(value) ? Object.fromEntries(Object.entries(value).filter((entry) => !isAbsent(entry))) : value,
+      isRecord(value) && Object.values(value).includes(null)
+        ? Object.fromEntries(Object.entries(value).filter((entry) => !isAbsent(entry)))
+        : value,
     z.strictObject(shape, {
       error: (issue) => (issue.code === 'unrecognized_keys' ? Object.keys(shape).join() : undefined),
     }),
