@@ -19,6 +19,9 @@ export interface Change {
 export const currentText = (dir: string, path: string): string =>
   new TextDecoder().decode(readFileSync(join(dir, path))).replaceAll('\r\n', '\n');
 
+const isCurrent = (dir: string, { path, content }: GeneratedFile): boolean =>
+  content.equals(readFileSync(join(dir, path))) || currentText(dir, path) === content.toString();
+
 // A file is written under this ending and then renamed, so what a killed run leaves cannot be taken for a user's copy.
 const unfinished = '.erawise-unfinished';
 const isUnfinished = (path: string): boolean => path.replace(/\.\d+$/, '').endsWith(unfinished);
@@ -34,7 +37,11 @@ export function ownFiles(dir: string, folders: readonly string[]): Map<string, P
     );
   const own = new Map<string, Platform | undefined>();
   for (const path of paths.sort()) {
-    const sides = conflictSides(currentText(dir, path)).map((text) => readHeader(path, text));
+    const bytes = readFileSync(join(dir, path));
+    const start = bytes.toString('utf8', 0, bytes.indexOf('\n') + 1 || undefined);
+    const sides = (start.includes('<<<<<<<') ? conflictSides(currentText(dir, path)) : [start, start]).map(
+      (text) => readHeader(path, text),
+    );
     // The sides of a merge conflict may be for two platforms, and then the file speaks for neither.
     if (isUnfinished(path) || sides.every(Boolean))
       own.set(path, isDeepStrictEqual(sides[0], sides[1]) ? sides[0] : undefined);
@@ -69,7 +76,7 @@ export function changesFor(
   return [
     ...[...own.keys()].filter((path) => !wanted.has(path)).map((path): Change => ({ path, kind: 'removed' })),
     ...files
-      .filter(({ path, content }) => !own.has(path) || currentText(dir, path) !== content.toString())
+      .filter((file) => !own.has(file.path) || !isCurrent(dir, file))
       .map((file): Change => ({ ...file, kind: own.has(file.path) ? 'changed' : 'added' })),
   ];
 }

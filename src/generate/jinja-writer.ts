@@ -75,7 +75,7 @@ function breakable(pattern: string): Sql {
 export class JinjaWriter {
   readonly #macros = new Map<string, { readonly file: Macro['file']; readonly text: string }>();
 
-  /** SQL as the lines of a template. */
+  /** SQL as the lines of a template. Most parts are that already, and are not copied. */
   template(fragment: Sql, locals?: Locals): Sql {
     const { node } = fragment;
     switch (node.kind) {
@@ -85,11 +85,15 @@ export class JinjaWriter {
         const text = escapeJinja(node.text);
         return text === node.text ? fragment : verbatim(text);
       }
-      case 'sequence':
-        return sequence(node.parts.map((part) => this.template(part, locals)));
+      case 'sequence': {
+        const parts = node.parts.map((part) => this.template(part, locals));
+        return parts.every((part, index) => part === node.parts[index]) ? fragment : sequence(parts);
+      }
       case 'group':
-      case 'indent':
-        return new Sql({ ...node, body: this.template(node.body, locals) });
+      case 'indent': {
+        const body = this.template(node.body, locals);
+        return body === node.body ? fragment : new Sql({ ...node, body });
+      }
       case 'break':
         return fragment;
       case 'tag':

@@ -7,18 +7,23 @@ const byCode = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(
 
 const escapes: Partial<Record<string, string>> = { '\\': '\\\\', '"': '\\"', "'": "\\'", '\n': '\\n' };
 
+const specialInString = { '"': /[\\"{}\p{Cc}]/gu, "'": /[\\'{}\p{Cc}]/gu };
+
 /** For inside a Jinja string. It holds no bracket that dbt's search for blocks could take for its own. dbt 2 has no \x. */
-export const escapeInString = (text: string, quote: '"' | "'"): string =>
-  text.replaceAll(
-    quote === '"' ? /[\\"{}\p{Cc}]/gu : /[\\'{}\p{Cc}]/gu,
-    (char) => escapes[char] ?? byCode(char),
-  );
+export function escapeInString(text: string, quote: '"' | "'"): string {
+  const special = specialInString[quote];
+  return text.search(special) < 0 ? text : text.replaceAll(special, (char) => escapes[char] ?? byCode(char));
+}
 
 export const jinjaString = (text: string): string => `'${escapeInString(text, "'")}'`;
 
 /** A text that renders as itself, whatever follows it. Jinja, and git too, would take a carriage return for a line end. */
 export const escapeJinja = (text: string): string =>
-  text.replaceAll(/\{(?=[{%#\r]|$)|\r/g, (char) => (char === '{' ? "{{ '{' }}" : `{{ '${byCode(char)}' }}`));
+  !/[{\r]/.test(text)
+    ? text
+    : text.replaceAll(/\{(?=[{%#\r]|$)|\r/g, (char) =>
+        char === '{' ? "{{ '{' }}" : `{{ '${byCode(char)}' }}`,
+      );
 
 const withPseudoColumns = macro(
   'with_pseudo_columns',

@@ -26,6 +26,7 @@ export const isCase = (fragment: Sql): boolean => formOf(fragment) === 'case';
 export type Branch = readonly [when: Sql, then: Sql, onlyIf?: Conditional['onlyIf']];
 
 const [WHEN, THEN, AND, OR] = [verbatim('when '), verbatim('then '), verbatim('and '), verbatim('or ')];
+const [CASE, END] = [verbatim('case'), verbatim('end')];
 
 function caseLines(branches: readonly Branch[], otherwise?: Sql): Sql {
   const lines: Conditional[] = branches.map(([when, then, onlyIf]) => ({
@@ -34,14 +35,14 @@ function caseLines(branches: readonly Branch[], otherwise?: Sql): Sql {
   }));
   if (otherwise) lines.push({ sql: sql`else ${otherwise}` });
   const between = branches.length === 1 && !branches[0]?.[2] ? spaceOrNewline : newline;
-  return group([sql`case`, indent(between, stacked(lines, { between })), between, sql`end`], 'case');
+  return group([CASE, indent(between, stacked(lines, { between })), between, END], 'case');
 }
 
 /** A searched CASE. A branch that is always taken ends it, and one that never is, is left out. */
 export function caseOf(all: readonly Branch[], otherwise?: Sql): Sql {
   const always = all.findIndex(([when]) => when === TRUE);
   const branches = (always < 0 ? all : all.slice(0, always)).filter(([when]) => when !== FALSE);
-  const last = all[always]?.[1] ?? otherwise;
+  const last = always < 0 ? otherwise : all[always]?.[1];
   return branches.length === 0 ? (last ?? NULL) : caseLines(branches, last);
 }
 

@@ -38,9 +38,12 @@ export interface Macro {
 export class Sql {
   /** On one line. Infinity when it cannot be on one. */
   readonly width: number;
+  /** The width before the first place where a line may end. Undefined when there is none. */
+  readonly lead: number | undefined;
 
   constructor(readonly node: Node) {
     this.width = widthOf(node);
+    this.lead = leadOf(node);
   }
 
   /** Plain SQL, for the warehouse. */
@@ -69,6 +72,29 @@ function widthOf(node: Node): number {
   }
 }
 
+function leadOf(node: Node): number | undefined {
+  switch (node.kind) {
+    case 'leaf':
+      return node.text.includes('\n') ? node.text.indexOf('\n') : undefined;
+    case 'sequence': {
+      let before = 0;
+      for (const { lead, width } of node.parts) {
+        if (lead !== undefined) return before + lead;
+        before += width;
+      }
+      return undefined;
+    }
+    case 'group':
+    case 'indent':
+    case 'named':
+      return node.body.lead;
+    case 'break':
+      return node.around?.[0].length ?? 0;
+    default:
+      return undefined;
+  }
+}
+
 /** Text that is SQL already: a user's own, or a literal or name that a dialect has quoted. */
 export const verbatim = (text: string): Sql => new Sql({ kind: 'leaf', text });
 
@@ -92,20 +118,30 @@ const maybeNewline = new Sql({ kind: 'break', when: 'together', flat: '' });
 /** A space, or a new line when what follows does not fit on this one. */
 export const wrap = new Sql({ kind: 'break', when: 'needed', flat: ' ' });
 
-export const joined = (parts: readonly Sql[], ...separator: Sql[]): Sql =>
-  sequence(parts.flatMap((part, index) => (index === 0 ? part : [...separator, part])));
+export function joined(parts: readonly Sql[], ...separator: Sql[]): Sql {
+  const all: Sql[] = [];
+  for (const part of parts) {
+    if (all.length > 0) all.push(...separator);
+    all.push(part);
+  }
+  return sequence(all);
+}
 
 const comma = verbatim(',');
 
 export const commaList = (parts: readonly Sql[]): Sql => joined(parts, comma, wrap);
 
-export const bracketed = (body: Sql, [open, close]: readonly [string, string] = ['(', ')']): Sql =>
-  group([verbatim(open), indent(maybeNewline, body), maybeNewline, verbatim(close)]);
+const round = [verbatim('('), verbatim(')')] as const;
+
+export function bracketed(body: Sql, brackets?: readonly [string, string]): Sql {
+  const [open, close] = brackets ? [verbatim(brackets[0]), verbatim(brackets[1])] : round;
+  return group([open, indent(maybeNewline, body), maybeNewline, close]);
+}
 
 /** Equal for two fragments that are the same SQL. It is cheaper than their text, since it expands no macro. */
 export function keyOf({ node }: Sql): string {
   if (node.kind === 'leaf') return node.text;
-  if (node.kind === 'sequence') return node.parts.map(keyOf).join('');
+  if (node.kind === 'sequence') return node.parts.reduce((key, part) => key + keyOf(part), '');
   if (node.kind === 'call') return `${node.macro.name}(${node.args.map(keyOf).join()})`;
   if (node.kind === 'jinja') return `{{${node.expression}}}`;
   return 'body' in node ? keyOf(node.body) : ' ';

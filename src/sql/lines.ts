@@ -13,16 +13,14 @@ export function stacked(
   lines: readonly Conditional[],
   { between = newline, separator }: { readonly between?: Sql; readonly separator?: Sql },
 ): Sql {
-  return sequence(
-    lines.flatMap(({ sql, onlyIf }, index) => {
-      const [previous, next] = [lines[index - 1], lines[index + 1]];
-      return [
-        ...(onlyIf && onlyIf !== previous?.onlyIf ? [jinjaTag(`if ${onlyIf}`), newline] : []),
-        sql,
-        ...(next && separator ? [separator] : []),
-        ...(onlyIf && onlyIf !== next?.onlyIf ? [newline, jinjaTag('endif')] : []),
-        ...(next ? [between] : []),
-      ];
-    }),
-  );
+  const parts: Sql[] = [];
+  lines.forEach(({ sql, onlyIf }, index) => {
+    const isLast = index === lines.length - 1;
+    if (onlyIf && onlyIf !== lines[index - 1]?.onlyIf) parts.push(jinjaTag(`if ${onlyIf}`), newline);
+    parts.push(sql);
+    if (!isLast && separator) parts.push(separator);
+    if (onlyIf && onlyIf !== lines[index + 1]?.onlyIf) parts.push(newline, jinjaTag('endif'));
+    if (!isLast) parts.push(between);
+  });
+  return sequence(parts);
 }

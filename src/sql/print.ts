@@ -10,11 +10,11 @@ export function print(fragment: Sql, room = Infinity): string {
   // Written only when text follows, so that an empty line stays empty.
   let margin = '';
 
-  function write(piece: string): void {
+  function write(piece: string, isOneLine = true): void {
     if (piece === '') return;
     text += margin + piece;
     margin = '';
-    const lineEnd = piece.lastIndexOf('\n');
+    const lineEnd = isOneLine ? -1 : piece.lastIndexOf('\n');
     column = lineEnd < 0 ? column + piece.length : piece.length - lineEnd - 1;
   }
 
@@ -32,7 +32,7 @@ export function print(fragment: Sql, room = Infinity): string {
   function visit({ node, width }: Sql, depth: number, isBroken: boolean, after: number): void {
     switch (node.kind) {
       case 'leaf':
-        write(node.text);
+        write(node.text, width < Infinity);
         return;
       case 'group':
         visit(node.body, depth, !fits(width + after), after);
@@ -66,9 +66,14 @@ export function print(fragment: Sql, room = Infinity): string {
     let own = depth;
     parts.forEach((part, index) => {
       const { node } = part;
-      const next = ahead(parts, index + 1, after);
-      if (node.kind !== 'break' || node.when !== 'needed') {
+      // Neither has any choice to make.
+      if (node.kind === 'leaf' || (node.kind === 'break' && node.when !== 'needed')) {
         if (node.kind === 'break') own = depth;
+        visit(part, own, isBroken, 0);
+        return;
+      }
+      const next = ahead(parts, index + 1, after);
+      if (node.kind !== 'break') {
         visit(part, own, isBroken, next.least);
         return;
       }
@@ -92,23 +97,8 @@ function ahead(parts: readonly Sql[], start: number, after: number): { whole: nu
   for (let index = start; index < parts.length; index++) {
     const part = parts[index];
     if (!part || part.node.kind === 'break') return { whole, least: least ?? whole };
-    const before = least === undefined ? beforeBreak(part) : undefined;
-    if (before !== undefined) least = whole + before;
+    if (least === undefined && part.lead !== undefined) least = whole + part.lead;
     whole += part.width;
   }
   return { whole: whole + after, least: least ?? whole + after };
-}
-
-/** Undefined when it has no break. */
-function beforeBreak({ node }: Sql): number | undefined {
-  if (node.kind === 'break') return node.around?.[0].length ?? 0;
-  if (node.kind === 'leaf') return node.text.includes('\n') ? node.text.indexOf('\n') : undefined;
-  if ('body' in node) return beforeBreak(node.body);
-  let width = 0;
-  for (const part of node.kind === 'sequence' ? node.parts : []) {
-    const before = beforeBreak(part);
-    if (before !== undefined) return width + before;
-    width += part.width;
-  }
-  return undefined;
 }

@@ -11,17 +11,18 @@ const templates = new WeakMap<TemplateStringsArray, Piece[]>();
 
 /** Brackets indent what does not fit, and a line may end after a comma or before an operator. It holds no comment. */
 export function sql(template: TemplateStringsArray, ...values: Value[]): Sql {
-  const pieces = templates.get(template) ?? piecesOf(template);
-  templates.set(template, pieces);
-  const build = (some: readonly Piece[]): Sql =>
-    sequence(
-      some.map((piece) => {
-        if (typeof piece === 'number') return fragmentOf(values[piece]);
-        return piece instanceof Sql ? piece : bracketed(build(piece));
-      }),
-    );
-  return build(pieces);
+  let pieces = templates.get(template);
+  if (!pieces) templates.set(template, (pieces = piecesOf(template)));
+  return build(pieces, values);
 }
+
+const build = (pieces: readonly Piece[], values: readonly Value[]): Sql =>
+  sequence(
+    pieces.map((piece) => {
+      if (typeof piece === 'number') return fragmentOf(values[piece]);
+      return piece instanceof Sql ? piece : bracketed(build(piece, values));
+    }),
+  );
 
 function fragmentOf(value: Value | undefined): Sql {
   if (value instanceof Sql) return value;
