@@ -1,7 +1,7 @@
 // What eras expect of a column, grouped so that SQL says each thing once.
-import { groupBy } from '../base/collections.js';
 import { isEraDependent, recordedCells } from '../contract/grid/cells.js';
 import type { Bounds, Cell, Column, Era } from '../contract/grid/grid.js';
+import { groupCells } from '../contract/grid/runs.js';
 import type { ColumnType } from '../contract/values/column-type.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { anyOf, type Branch, caseOf, FALSE, TRUE } from '../sql/conditions.js';
@@ -18,15 +18,15 @@ export interface Expectation<T> {
 
 /** The eras that record a column, grouped by what they expect. */
 export function expectations<T>(column: Column, pick: (cell: Cell) => T | undefined): Expectation<T>[] {
-  const picked = recordedCells(column).flatMap((cell) => {
+  const keyOf = (cell: Cell) => {
     const expectation = pick(cell);
-    return expectation === undefined ? [] : { era: cell.era, expectation };
+    return expectation === undefined ? undefined : JSON.stringify(expectation);
+  };
+  return groupCells(recordedCells(column), keyOf).flatMap((alike) => {
+    const expectation = pick(alike[0]);
+    const everywhere = alike.length === column.cells.length && !isEraDependent(column);
+    return expectation === undefined ? [] : { eras: alike.map(({ era }) => era), everywhere, expectation };
   });
-  return groupBy(picked, ({ expectation }) => JSON.stringify(expectation)).map((alike) => ({
-    eras: alike.map(({ era }) => era),
-    everywhere: alike.length === column.cells.length && !isEraDependent(column),
-    expectation: alike[0].expectation,
-  }));
 }
 
 /** A value that follows a row's `era`. Null in an era whose expectation gives none; undefined when none does. */

@@ -1,7 +1,8 @@
 // What changed between two eras, cell against cell.
 import type { Column, Era, Grid } from '../contract/grid/grid.js';
+import { isRepeat } from '../contract/grid/runs.js';
 import { declaredDifferences } from './declared/differences.js';
-import { outlinesOf } from './declared/outline.js';
+import { declarationOf, outlinesOf } from './declared/outline.js';
 import { type CellPair, inBothEras, type Rule } from './rule.js';
 import { changeMeaning, changeScale, unscaledUnit } from './rules/meaning.js';
 import { rename, reuseName, startDualWrite } from './rules/names.js';
@@ -48,11 +49,16 @@ export function pairsOf(grid: Grid): (column: Column, from: number, to: number) 
   return (column, from, to) => {
     const [before, after] = [column.cells[from], column.cells[to]];
     if (!before || !after) throw new RangeError(`${grid.name} has no eras at ${from} and ${to}.`);
-    return { column, before, after, writers, outlines };
+    return { column, before, after, from, to, writers, outlines };
   };
 }
 
+/** As most pairs are. What a declaration means also depends on the other columns, so those are always compared. */
+export const isUnchanged = ({ before, after }: CellPair): boolean =>
+  isRepeat(after, before) && !declarationOf(before) && !declarationOf(after);
+
 export function changesIn(pair: CellPair): Change[] {
+  if (isUnchanged(pair)) return [];
   const { column, before, after } = pair;
   const declared = declaredDifferences(pair);
   return rules.flatMap((rule) => {
@@ -68,7 +74,7 @@ export function changesIn(pair: CellPair): Change[] {
 /** Differences in the reading that no rule can judge, since they do not say what the producer changed. */
 export function unjudgedIn(pair: CellPair): string[] {
   const { column, before, after } = pair;
-  if (!inBothEras(pair)) return [];
+  if (!inBothEras(pair) || isUnchanged(pair)) return [];
   const [from, to] = [before, after].map(({ source, map, nullIf }) => ({
     sql: source.kind === 'sql' ? source.sql : '',
     map: JSON.stringify([...map].sort()),

@@ -2,8 +2,9 @@
 import { groupBy } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import type { Cell, Column, Consumer, Era, Grid } from '../contract/grid/grid.js';
+import { positionOf } from '../contract/grid/homes.js';
 import type { CompatibilityMode } from '../contract/grid/names.js';
-import { type Change, changesIn, pairsOf, unjudgedIn } from './changes.js';
+import { type Change, changesIn, isUnchanged, pairsOf, unjudgedIn } from './changes.js';
 import { changesOfRows, type Restatement, restatements } from './restatements.js';
 import { type Bump, type CellPair, highestBump, type Rule } from './rule.js';
 
@@ -40,12 +41,15 @@ const violates = (rule: Rule, mode: CompatibilityMode): boolean =>
 
 export function judge(grid: Grid, { mode = grid.compatibility, earlier }: JudgeOptions = {}): Judgement {
   const eras = erasToJudge(grid, earlier);
-  const positions = eras.map((era) => grid.eras.indexOf(era));
+  const positions = eras.map((era) => positionOf(grid, era));
+  const judged = new Set(positions);
   const pairAt = pairsOf(grid);
   const changes = grid.columns
-    .flatMap((column) => judgeColumn(grid, mode, positions, (from, to) => pairAt(column, from, to)))
-    .sort((a, b) => grid.eras.indexOf(a.to) - grid.eras.indexOf(b.to));
-  const steps = positions.flatMap((to) => grid.columns.map((column) => pairAt(column, to - 1, to)));
+    .flatMap((column) => judgeColumn(grid, column, mode, judged, (from, to) => pairAt(column, from, to)))
+    .sort((a, b) => positionOf(grid, a.to) - positionOf(grid, b.to));
+  const steps = positions.flatMap((to) =>
+    grid.columns.map((column) => pairAt(column, to - 1, to)).filter((pair) => !isUnchanged(pair)),
+  );
   const past = earlier === 'absent' ? undefined : earlier;
   const restated = past ? restatements(past, grid) : [];
   const failing = [
@@ -74,27 +78,31 @@ function erasToJudge({ eras }: Grid, earlier: JudgeOptions['earlier']): Era[] {
   if (earlier === undefined) return candidates.slice(-1);
   // An era that was only planned has no history yet: it may be edited, and is judged again.
   const settled = earlier === 'absent' ? [] : earlier.eras.filter(({ stage }) => stage !== 'planned');
-  return candidates.filter(({ id }) => !settled.some((era) => era.id === id));
+  const ids = new Set(settled.map(({ id }) => id));
+  return candidates.filter(({ id }) => !ids.has(id));
 }
 
 function judgeColumn(
   grid: Grid,
+  { cells }: Column,
   mode: CompatibilityMode,
-  judged: readonly number[],
+  judged: ReadonlySet<number>,
   pairAt: (from: number, to: number) => CellPair,
 ): JudgedChange[] {
   const transitive = mode.endsWith('_transitive');
   const found: JudgedChange[] = [];
+  let start = 0;
+  const runStarts = cells.map((cell, index) =>
+    index > 0 && areAlike(cell, cells[index - 1]) ? start : (start = index),
+  );
   // The latest era whose `breaking` accepted a break in this column. Nothing before it is held against later eras.
   let baseline = 0;
   grid.eras.forEach((era, to) => {
-    const isJudged = judged.includes(to);
+    const isJudged = judged.has(to);
     if (!isJudged && (!transitive || era.breaking === undefined)) return;
     const oldest = transitive ? baseline : to - 1;
     for (let from = to - 1; from >= oldest; from--) {
       const pair = pairAt(from, to);
-      // Only whether it broke matters of an era that is not judged, and a run of equal cells gives one answer.
-      if (!isJudged && from < to - 1 && areAlike(pair.before, pair.column.cells[from + 1])) continue;
       const strands = from === to - 1 && !pair.after.recorded ? readersOf(grid, pair.column) : [];
       for (const change of changesIn(pair)) {
         const breaksMode = violates(change.rule, mode);
@@ -103,6 +111,8 @@ function judgeColumn(
         if (verdict === 'accepted') baseline = to;
         if (isJudged) found.push({ ...change, breaksMode, strands, verdict });
       }
+      // Only whether it broke matters of an era that is not judged, and a run of equal cells gives one answer.
+      if (!isJudged || isUnchanged(pair)) from = runStarts[from] ?? from;
     }
   });
   return found;

@@ -4,7 +4,7 @@ import { listed } from '../base/words.js';
 import { readingKey } from '../contract/grid/cells.js';
 import { describeReading } from '../contract/grid/describe-cell.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
-import { tablesOf } from '../contract/grid/homes.js';
+import { positionOf, tablesOf } from '../contract/grid/homes.js';
 import { impliedValue } from '../contract/grid/implied.js';
 import { partitionKey } from '../contract/grid/partition-keys.js';
 import { relationText } from '../contract/values/relation-name.js';
@@ -33,7 +33,7 @@ export function restatements(earlier: Grid, grid: Grid): Restatement[] {
     if (!era) return [deletedEra(was, grid)];
     const readings = earlier.columns.flatMap((old) => {
       const column = columns.get(old.name);
-      const [before, after] = [old.cells[position], column?.cells[grid.eras.indexOf(era)]];
+      const [before, after] = [old.cells[position], column?.cells[positionOf(grid, era)]];
       return column && before && after ? editedReading([old, before], [column, after]) : [];
     });
     return [...movedEra(was, era, grid), ...readings].map((edit) => ({ ...edit, accepted: newReason(era) }));

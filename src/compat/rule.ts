@@ -9,6 +9,9 @@ export interface CellPair {
   readonly column: Column;
   readonly before: Cell;
   readonly after: Cell;
+  /** Their positions among the eras. */
+  readonly from: number;
+  readonly to: number;
   readonly writers: Writers;
   readonly outlines: Outlines;
 }

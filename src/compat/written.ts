@@ -1,6 +1,8 @@
 // The physical names that the producer wrote, as far as a contract tells them.
+import { weakMemo } from '../base/collections.js';
 import { tableKey } from '../contract/grid/cells.js';
 import type { Cell, Column, Grid } from '../contract/grid/grid.js';
+import { isRepeat } from '../contract/grid/runs.js';
 import type { CellPair } from './rule.js';
 
 /** A physical column or field: as spelled, and in a form that is equal for two spellings of it. */
@@ -32,18 +34,25 @@ export const namesOnlyIn = (cell: Cell, other: Cell): Name[] =>
 
 const shareName = (a: Cell, b: Cell): boolean => namesOf(a).some((name) => writes(b, name));
 
+/** For each cell, the position from which every cell up to it shares a name with the next. */
+const bridgeStarts = weakMemo(({ cells }: Column) => {
+  let start = 0;
+  return cells.map((cell, position) =>
+    shareName(cells[position - 1] ?? cell, cell) ? start : (start = position),
+  );
+});
+
 /** Whether the two cells share a name, or dual writes lead from the one to the other with no gap. */
-export function isBridged({ column, before, after }: CellPair): boolean {
-  if (shareName(before, after)) return true;
-  const steps = column.cells.slice(column.cells.indexOf(before), column.cells.indexOf(after) + 1);
-  return steps.slice(1).every((cell, index) => shareName(steps[index] ?? cell, cell));
-}
+export const isBridged = ({ column, before, after, from, to }: CellPair): boolean =>
+  shareName(before, after) || (bridgeStarts(column)[to] ?? to) <= from;
 
 export function indexWriters({ columns }: Grid): Writers {
   const writers = new Map<string, { column: Column; cell: Cell; position: number }[]>();
   for (const column of columns) {
+    let names: Name[] = [];
     column.cells.forEach((cell, position) => {
-      for (const { key } of namesOf(cell)) {
+      if (!isRepeat(cell, column.cells[position - 1])) names = namesOf(cell);
+      for (const { key } of names) {
         const cells = writers.get(key) ?? [];
         writers.set(key, cells);
         cells.push({ column, cell, position });
@@ -54,8 +63,7 @@ export function indexWriters({ columns }: Grid): Writers {
 }
 
 /** A name that the later cell takes up, though it once held something else and has since been given up. */
-export function reusedName({ column, before, after, writers }: CellPair) {
-  const [from, to] = [column.cells.indexOf(before), column.cells.indexOf(after)];
+export function reusedName({ column, before, after, from, to, writers }: CellPair) {
   const writesAt = ({ cells }: Column, position: number, name: Name) =>
     cells.slice(position, position + 1).some((cell) => writes(cell, name));
   for (const name of namesOnlyIn(after, before)) {

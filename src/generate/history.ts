@@ -1,8 +1,8 @@
 // A column's past in words, for dbt docs.
-import { groupBy } from '../base/collections.js';
 import { isEraDependent, liveCells, readingKey } from '../contract/grid/cells.js';
 import { erasText } from '../contract/grid/describe-eras.js';
 import type { Cell, Column, Grid } from '../contract/grid/grid.js';
+import { groupCells } from '../contract/grid/runs.js';
 import { sameType, typeText } from '../contract/values/column-type.js';
 
 const code = (text: string): string => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text || "''"}\``);
@@ -30,8 +30,7 @@ function cellText(column: Column, cell: Cell): string {
 }
 
 export function columnHistory(grid: Grid, column: Column): string {
-  // Many eras share a cell's keys, so each distinct cell is put in words once.
-  const distinct = groupBy(
+  const distinct = groupCells(
     liveCells(column),
     (cell) => readingKey(cell) + JSON.stringify(cell.recorded && [cell.dualWrite, cell.values, cell.meaning]),
   );

@@ -1,7 +1,8 @@
 // The raw rows of one home: its tables as one, with the partition column read from wherever they keep it.
 import { groupBy } from '../base/collections.js';
-import type { Cell, Column, PartitionReading } from '../contract/grid/grid.js';
-import { type Home, isParsed, versionColumns } from '../contract/grid/homes.js';
+import type { Cell, Column, Grid, PartitionReading } from '../contract/grid/grid.js';
+import { cellsIn, type Home, isParsed, versionColumns } from '../contract/grid/homes.js';
+import { withoutRepeats } from '../contract/grid/runs.js';
 import { type ColumnType, sameType } from '../contract/values/column-type.js';
 import { holds } from '../contract/values/type-order.js';
 import type { Dialect } from '../dialects/dialect.js';
@@ -46,17 +47,15 @@ export function sourcePartition({ dialect, grid }: TableContext, home: Home): Sq
   return isComputed(home) ? TIME : identifier(dialect, column, quote);
 }
 
-const cellsIn = (home: Home, columns: readonly Column[]): Cell[] =>
-  columns.flatMap(({ cells }) =>
-    cells.filter(({ era, recorded }) => recorded && !era.stage && home.eras.includes(era)),
-  );
+const readIn = (grid: Grid, home: Home, columns: readonly Column[]): Cell[] =>
+  columns.flatMap((column) => withoutRepeats(cellsIn(grid, home, column)).filter((cell) => cell.recorded));
 
 /** A union must name its columns, and a user's SQL does not say which it reads. There each table is read apart. */
 export function readableParts({ grid }: TableContext, home: Home, columns: readonly Column[]): Home[] {
   const isOpaque =
     home.relations.length > 1 &&
     ((grid.version.kind === 'sql' && !home.only) ||
-      cellsIn(home, columns).some(({ source }) => source.kind === 'sql'));
+      readIn(grid, home, columns).some(({ source }) => source.kind === 'sql'));
   return isOpaque ? home.relations.map((relation) => ({ ...home, relations: [relation] })) : [home];
 }
 
@@ -72,7 +71,7 @@ function physicalColumns(
     ...(home.only ? [] : versionColumns(version)).map((name) =>
       identifier(dialect, name, 'quote' in version && version.quote),
     ),
-    ...cellsIn(home, columns).flatMap(({ source, dualWrite = [] }) =>
+    ...readIn(grid, home, columns).flatMap(({ source, dualWrite = [] }) =>
       source.kind === 'column'
         ? [source.column].concat(dualWrite).map((name) => identifier(dialect, name, source.quote))
         : [],

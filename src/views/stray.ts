@@ -1,8 +1,9 @@
 // Values in an era that does not record their column: most often a default, written into history.
-import { groupBy } from '../base/collections.js';
+import { groupBy, weakMemo } from '../base/collections.js';
 import { liveCells, tableKey } from '../contract/grid/cells.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
 import { partitionReadings, versionColumns } from '../contract/grid/homes.js';
+import { groupCells } from '../contract/grid/runs.js';
 import { allOf, type Branch, caseOf } from '../sql/conditions.js';
 import type { Sql } from '../sql/fragment.js';
 import { sql } from '../sql/sql.js';
@@ -24,44 +25,59 @@ export function strayWatches(
   const gaps = cells.filter((cell) => !cell.recorded).map((cell) => cell.era);
   if (gaps.length === 0) return [];
   const readers = cells.filter((cell) => cell.recorded && cell.source.kind === 'column');
-  return groupBy(readers, (cell) => `${tableKey(cell.era)}\n${sourceKey(cell.source)}`)
-    .map(([cell]) => ({
-      cell,
-      eras: gaps.filter(
-        (era) =>
-          tableKey(era) === tableKey(cell.era) &&
-          !readIn(grid, era).has(sourceKey(cell.source).toLowerCase()),
-      ),
-    }))
+  const gapsByTable = new Map(groupBy(gaps, tableKey).map((eras) => [tableKey(eras[0]), eras]));
+  const near = readers.filter((cell) => gapsByTable.has(tableKey(cell.era)));
+  return groupBy(near, (cell) => `${tableKey(cell.era)}\n${sourceKey(cell.source)}`)
+    .map(([cell]) => {
+      const reading = erasReading(grid, sourceKey(cell.source).toLowerCase());
+      return { cell, eras: gapsByTable.get(tableKey(cell.era))?.filter((era) => !reading.has(era)) ?? [] };
+    })
     .filter(({ eras }) => eras.length > 0);
 }
 
-const readsByEra = new WeakMap<Era, Set<string>>();
+/** The physical columns and fields that a cell reads. Any word in a user's SQL may be one. */
+function namesRead({ source, dualWrite }: Cell): string[] {
+  const read =
+    source.kind === 'sql'
+      ? (source.sql.match(/(?<=["`])[^"`]+(?=["`])|\w+/g) ?? [])
+      : // A key is no stray where it has become an object whose own keys are read.
+        [
+          source.column,
+          ...source.path.map((_, at) => sourceKey({ ...source, path: source.path.slice(0, at + 1) })),
+        ];
+  return dualWrite === undefined ? read : [...read, dualWrite];
+}
 
-/** The physical columns and fields that an era reads, in lower case. Any word in a user's SQL may be one. */
-function readIn(grid: Grid, era: Era): Set<string> {
-  const known = readsByEra.get(era);
-  if (known) return known;
-  const index = grid.eras.indexOf(era);
-  const names = grid.columns.flatMap(({ cells }) => {
-    const cell = cells[index];
-    if (!cell?.recorded) return [];
-    const { source, dualWrite = [] } = cell;
-    const read =
-      source.kind === 'sql'
-        ? (source.sql.match(/(?<=["`])[^"`]+(?=["`])|\w+/g) ?? [])
-        : // A key is no stray where it has become an object whose own keys are read.
-          [
-            source.column,
-            ...source.path.map((_, at) => sourceKey({ ...source, path: source.path.slice(0, at + 1) })),
-          ];
-    return read.concat(dualWrite);
-  });
-  const version = versionColumns(grid.version);
-  const times = partitionReadings(grid, [era]).map(({ column }) => column);
-  const all = new Set([...names, ...version, ...times].map((name) => name.toLowerCase()));
-  readsByEra.set(era, all);
-  return all;
+/** By each physical column or field in lower case: the eras that read it, in a list for each reader. */
+const readersOf = weakMemo((grid: Grid) => {
+  const readers = new Map<string, (readonly Era[])[]>();
+  const note = (names: readonly string[], eras: readonly Era[]) => {
+    for (const name of names.map((it) => it.toLowerCase())) {
+      if (!readers.get(name)?.push(eras)) readers.set(name, [eras]);
+    }
+  };
+  note(versionColumns(grid.version), grid.eras);
+  for (const era of grid.eras)
+    note(
+      partitionReadings(grid, [era]).map(({ column }) => column),
+      [era],
+    );
+  for (const { cells } of grid.columns) {
+    for (const alike of groupCells(cells, (cell) =>
+      cell.recorded ? JSON.stringify(namesRead(cell)) : undefined,
+    ))
+      note(
+        namesRead(alike[0]),
+        alike.map(({ era }) => era),
+      );
+  }
+  return readers;
+});
+
+function erasReading(grid: Grid, name: string): Set<Era> {
+  const reading = new Set<Era>();
+  for (const eras of readersOf(grid).get(name) ?? []) for (const era of eras) reading.add(era);
+  return reading;
 }
 
 /** The stray value of a row, as text. */

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import { listed } from '../../base/words.js';
 import type { JudgedChange, Judgement } from '../../compat/judge.js';
 import { type DeployFirst, deployFirst, type Rule } from '../../compat/rule.js';
+import { positionOf } from '../../contract/grid/homes.js';
 
 export const deployOrder: Record<DeployFirst, string> = {
   either: 'deploy in any order',
@@ -30,7 +31,7 @@ export interface Entry extends JudgedChange {
 
 /** What passes against an older era only repeats history, so of that only the latest step is shown. */
 export function entriesOf({ grid, changes }: Judgement): Entry[] {
-  const position = (era: JudgedChange['to']) => grid.eras.indexOf(era);
+  const position = (era: JudgedChange['to']) => positionOf(grid, era);
   const shown = changes.filter(
     ({ verdict, from, to }) => verdict !== 'passes' || position(from) + 1 === position(to),
   );

@@ -3,6 +3,7 @@ import { counted } from '../../base/words.js';
 import { changelog, whenEra } from '../../compat/changelog.js';
 import { describeExpectations, describeReading } from '../../contract/grid/describe-cell.js';
 import type { Cell, Column, Era, Grid } from '../../contract/grid/grid.js';
+import { groupCells } from '../../contract/grid/runs.js';
 import { typeText } from '../../contract/values/column-type.js';
 import { relationText } from '../../contract/values/relation-name.js';
 import { table } from '../output.js';
@@ -46,7 +47,7 @@ const letter = (index: number): string =>
 
 /** The distinct ways in which the eras recorded a column. */
 const variantsOf = (column: Column): Variant[] =>
-  groupBy(
+  groupCells(
     column.cells.filter(({ recorded }) => recorded),
     (cell) => phrases(column, cell).join('\n'),
   ).map((cells, index) => ({
@@ -58,10 +59,18 @@ const variantsOf = (column: Column): Variant[] =>
 interface Row {
   readonly column: Column;
   readonly variants: readonly Variant[];
+  readonly marks: ReadonlyMap<Era, string>;
+}
+
+function rowOf(column: Column): Row {
+  const variants = variantsOf(column);
+  const marks = new Map<Era, string>();
+  for (const { eras, mark } of variants) for (const era of eras) marks.set(era, mark);
+  return { column, variants, marks };
 }
 
 export function renderGrid(grid: Grid): string {
-  const rows = grid.columns.map((column) => ({ column, variants: variantsOf(column) }));
+  const rows = grid.columns.map(rowOf);
   // Long ids would spread the grid too wide, so their eras go by number.
   const byId = grid.eras.reduce((sum, { id }) => sum + id.length + 1, 0) <= 60;
   const isNumbered = !byId && grid.eras.some(({ id }) => id.length > 3);
@@ -82,11 +91,11 @@ export function renderGrid(grid: Grid): string {
 function eraLines(grid: Grid, labels: readonly string[]): string {
   const leads = table(
     grid.eras.map(({ id }, index) => [labels[index] === id ? `era ${id}` : `${index + 1} = era ${id}`, '|']),
-  );
+  ).split('\n');
   return grid.eras
     .map((era, index) => {
       const facts = [`${whenEra(grid, era)}.`, era.note, era.breaking && `Breaking: ${era.breaking}`];
-      return hang(leads.split('\n')[index]?.slice(0, -1) ?? '', facts.filter(Boolean).join(' '));
+      return hang(leads[index]?.slice(0, -1) ?? '', facts.filter(Boolean).join(' '));
     })
     .join('\n');
 }
@@ -106,11 +115,8 @@ function matrices(grid: Grid, rows: readonly Row[], labels: readonly string[], n
       const shown = name.length > nameWidth ? `${name}\n${' '.repeat(nameWidth)}` : name.padEnd(nameWidth);
       return `${shown}  ${band.map(({ era, label }) => mark(era, label).padEnd(label.length)).join(' ')}`.trimEnd();
     };
-    const body = rows.map(({ column, variants }) =>
-      line(
-        column.name,
-        (era) => variants.find(({ eras }) => eras.includes(era))?.mark ?? (column.implied ? '=' : '.'),
-      ),
+    const body = rows.map(({ column, marks }) =>
+      line(column.name, (era) => marks.get(era) ?? (column.implied ? '=' : '.')),
     );
     return [line('', (_, label) => label), ...body].join('\n');
   });

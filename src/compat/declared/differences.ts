@@ -9,8 +9,8 @@ import { declarationsOf, numberPath, placesAlong } from './outline.js';
 import { innerChanges, partChanges, presenceChanges } from './parts.js';
 import { oneofChanges, type Siblings } from './wire.js';
 
-function siblingsAt({ column, outlines }: CellPair, cell: Cell, depth: number): Siblings {
-  const root = outlines(column.cells.indexOf(cell)).byNumber;
+function siblingsAt({ before, from, to, outlines }: CellPair, cell: Cell, depth: number): Siblings {
+  const root = outlines(cell === before ? from : to).byNumber;
   const { below } = placesAlong(root, numberPath(cell).slice(0, depth)).at(-1) ?? root;
   return new Map([...below].map(([number, { part }]) => [number, part]));
 }

@@ -9,18 +9,17 @@ import { declarationOf, namePath, numberPath, placesAlong } from './outline.js';
  * Whether a reader of one era needs something that the other lacks: the outermost of the field and its records
  * that the other era does not have is required. A field of an optional record can be, though its column is not.
  */
-export function isNeeded({ column, outlines }: CellPair, cell: Cell, other: Cell): boolean {
+export function isNeeded({ before, from, to, outlines }: CellPair, cell: Cell, other: Cell): boolean {
   const { required, declared } = cell;
   const path = namePath(cell);
   if (required || declared?.within?.length !== path.length - 1) return required;
-  const shared = placesAlong(outlines(column.cells.indexOf(other)).byName, path);
+  const shared = placesAlong(outlines(other === before ? from : to).byName, path);
   return chainOf(declared)[shared.length]?.required ?? false;
 }
 
 /** A new column that stands where a record did, or inside what was none. */
-export function* reshapings({ column, before, after, outlines }: CellPair): Iterable<Difference> {
+export function* reshapings({ before, after, from, to, outlines }: CellPair): Iterable<Difference> {
   if (before.recorded || !declarationOf(after)) return;
-  const [from, to] = [column.cells.indexOf(before), column.cells.indexOf(after)];
   const path = namePath(after);
   const places = placesAlong(outlines(from).byName, path);
   const hasEnded = ({ cells }: Column) => cells[from] && declarationOf(cells[from]) && !cells[to]?.recorded;
@@ -34,10 +33,9 @@ export function* reshapings({ column, before, after, outlines }: CellPair): Iter
 }
 
 /** A number that the column takes up, though an earlier era gave it to something else. */
-export function* reusedNumber({ column, before, after, outlines }: CellPair): Iterable<Difference> {
+export function* reusedNumber({ column, before, after, from, to, outlines }: CellPair): Iterable<Difference> {
   const numbers = numberPath(after);
   if (numbers.length === 0 || before.recorded) return;
-  const [from, to] = [column.cells.indexOf(before), column.cells.indexOf(after)];
   const current = placesAlong(outlines(to).byNumber, numbers);
   for (let position = from; position >= 0; position--) {
     // From here back, whatever else had the number was judged when the column first took it.

@@ -4,6 +4,7 @@ import { comparePartitionValues } from '../values/partition-value.js';
 import { isoTime, timestampText } from '../values/typed-value.js';
 import { goesByStarts, type Stretch, stretchesOf } from './era-dates.js';
 import type { Era, Grid, Partition } from './grid.js';
+import { positionOf } from './homes.js';
 
 /**
  * `era 1 (2025-01-01 to 2025-10-12)`, `eras 2 to 4 (from 2025-09-01)`, `eras 1, 3 to 4`. It tells what the contract
@@ -12,12 +13,14 @@ import type { Era, Grid, Partition } from './grid.js';
 export function erasText(grid: Grid, eras: readonly Era[]): string {
   const wanted = new Set(eras);
   const runs: Era[][] = [];
-  grid.eras.forEach((era, index) => {
-    if (!wanted.has(era)) return;
-    const run = runs.at(-1);
-    if (run && run.at(-1) === grid.eras[index - 1]) run.push(era);
+  let last = -1;
+  for (const position of [...wanted].map((era) => positionOf(grid, era)).sort((a, b) => a - b)) {
+    const era = grid.eras[position];
+    if (!era) continue;
+    if (runs.length > 0 && position === last + 1) runs.at(-1)?.push(era);
     else runs.push([era]);
-  });
+    last = position;
+  }
   const texts = runs.map((run) => {
     const ids = [...new Set([run[0], run.at(-1)])].map((era) => era?.id).join(' to ');
     const stretches = goesByStarts(grid) ? joinedStretches(grid, run) : [outerBounds(run)];
@@ -29,11 +32,11 @@ export function erasText(grid: Grid, eras: readonly Era[]): string {
 
 /** Eras that go by version or table may overlap, so together they have only a first partition and a last. */
 function outerBounds(run: readonly Era[]): Stretch {
-  const starts = run.flatMap((era) => era.starts).sort(comparePartitionValues);
-  const ends = run.flatMap((era) => era.ends ?? []).sort(comparePartitionValues);
+  const starts = run[0]?.starts.length === 0 ? [] : run.flatMap((era) => era.starts);
+  const ends = run.map((era) => era.ends).filter((end) => end !== undefined);
   return {
-    first: run[0]?.starts.length === 0 ? undefined : starts[0],
-    last: ends.length === run.length ? ends.at(-1) : undefined,
+    first: starts.sort(comparePartitionValues)[0],
+    last: ends.length === run.length ? ends.sort(comparePartitionValues).at(-1) : undefined,
   };
 }
 

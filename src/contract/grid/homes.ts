@@ -1,7 +1,7 @@
 // The tables that a contract's eras live in.
-import { groupBy } from '../../base/collections.js';
+import { groupBy, weakMemo } from '../../base/collections.js';
 import { type RelationName, relationText } from '../values/relation-name.js';
-import type { Era, Grid, PartitionReading, VersionSource } from './grid.js';
+import type { Cell, Column, Era, Grid, PartitionReading, VersionSource } from './grid.js';
 
 /** Tables that hold the same eras, and so are read alike. */
 export interface Home {
@@ -45,7 +45,7 @@ export function versionColumns(version: VersionSource): string[] {
 }
 
 /** The contract's own relation, and those of its live eras. */
-export function homesOf(grid: Grid): Home[] {
+export const homesOf = weakMemo((grid: Grid): readonly Home[] => {
   const unbounded = grid.version.kind === 'starts' && grid.eras.every((era) => era.starts.length === 0);
   const tables = erasByTable(grid, grid.eras);
   const homes = groupBy(tables, ([, eras]) => JSON.stringify(eras.map(({ id }) => id))).map((alike): Home => {
@@ -66,7 +66,22 @@ export function homesOf(grid: Grid): Home[] {
     eras.some((era) => !era.stage || (!era.relations && era.stage === 'expired')),
   );
   return read.length > 0 ? read : homes.filter(({ relations }) => relations.includes(grid.relation));
-}
+});
+
+const positions = weakMemo((eras: readonly Era[]) => new Map(eras.map((era, index) => [era, index])));
+
+/** An era's index among the grid's eras, and so among a column's cells. */
+export const positionOf = ({ eras }: Pick<Grid, 'eras'>, era: Era): number => positions(eras).get(era) ?? -1;
+
+const livePositions = weakMemo((grid: Grid) =>
+  weakMemo((eras: readonly Era[]) => eras.filter((era) => !era.stage).map((era) => positionOf(grid, era))),
+);
+
+/** A column's cells in the live eras of a home. A family has many homes, so the other cells are not looked at. */
+export const cellsIn = (grid: Grid, home: Home, { cells }: Column): Cell[] =>
+  livePositions(grid)(home.eras)
+    .map((position) => cells[position])
+    .filter((cell) => cell !== undefined);
 
 /** Every table that holds rows of the contract. */
 export const rowTables = (grid: Grid): RelationName[] => homesOf(grid).flatMap((home) => home.relations);

@@ -2,6 +2,7 @@ import { suggestion } from '../../base/words.js';
 import type { YamlPath } from '../../yaml/file.js';
 import { isConverted, isEraDependent } from '../grid/cells.js';
 import type { Cell, Column, Era } from '../grid/grid.js';
+import { withoutRepeats } from '../grid/runs.js';
 import { type CellInput, cellKeyNames, type ColumnInput } from '../schema/schema.js';
 import { checkCell } from './cell-rules.js';
 import type { Resolving } from './context.js';
@@ -14,6 +15,13 @@ type CellKey = keyof CellInput;
 interface Settings {
   readonly keys: CellInput;
   readonly selectors: Partial<Record<CellKey, string>>;
+}
+
+const noSettings: Settings = { keys: {}, selectors: {} };
+
+function keyPath(column: YamlPath, { selectors }: Settings, key: CellKey): YamlPath {
+  const selector = selectors[key];
+  return selector === undefined ? [...column, key] : [...column, 'eras', selector, key];
 }
 
 // Keys that say one thing in two ways. An override of one drops what the column said with the other.
@@ -36,35 +44,28 @@ export function resolveColumn(
   const span = recordedSpan(input, ids, path, resolving);
   const overrides = collectOverrides(input, ids, path, resolving);
   // Most eras of a column have no override, so each distinct set of keys is resolved and judged once.
-  const resolved = new Map<string, Omit<Cell, 'era' | 'recorded'>>();
+  const resolved = new Map<Settings, Cell>();
   const cells = eras.map((era, index): Cell => {
-    const settings = overrides[index] ?? { keys: {}, selectors: {} };
-    const pathOf = (key: CellKey): YamlPath => {
-      const selector = settings.selectors[key];
-      return selector === undefined ? [...path, key] : [...path, 'eras', selector, key];
-    };
+    const settings = overrides[index] ?? noSettings;
     const inSpan = index >= span.first && index <= span.last;
     if (!inSpan && settings.keys.recorded) {
       const message = `Era ${era.id} is outside "since" and "until", so it cannot record ${name}.`;
       resolving.report(
         'recorded-outside',
-        pathOf('recorded'),
+        keyPath(path, settings, 'recorded'),
         message,
         'Widen them, and mark the gap "recorded: false".',
       );
     }
-    const signature = JSON.stringify(settings.selectors);
-    let reading = resolved.get(signature);
-    if (!reading) {
+    let first = resolved.get(settings);
+    if (!first) {
       const keys = inherit(input, settings.keys);
+      const pathOf = (key: CellKey) => keyPath(path, settings, key);
       checkCell({ name, type: input.type, keys, pathOf }, resolving);
-      resolved.set(
-        signature,
-        (reading = toCell(name, input, keys, resolving.locate(keys.sql ? pathOf('sql') : []))),
-      );
+      first = toCell(name, input, keys, era, resolving.locate(keys.sql ? pathOf('sql') : []));
+      resolved.set(settings, first);
     }
-    const { recorded = input.recorded } = settings.keys;
-    return { era, recorded: inSpan && recorded !== false, ...reading };
+    return { ...first, era, recorded: inSpan && first.recorded };
   });
   if (!cells.some((cell) => cell.recorded) && span.first <= span.last) {
     resolving.report(
@@ -75,9 +76,16 @@ export function resolveColumn(
     );
   }
   const { type, description, since, until, backfilled, implied } = input;
-  const converted = cells.some((cell) => cell.recorded && isConverted(input, cell));
+  const converted = withoutRepeats(cells).some((cell) => cell.recorded && isConverted(input, cell));
   const column: Column = {
-    ...{ name, type, description, since, until, backfilled, implied, cells },
+    name,
+    type,
+    description,
+    since,
+    until,
+    backfilled,
+    implied,
+    cells,
     at: resolving.locate(path),
     quote: input.quote ?? false,
     hasState: input.state === true || converted || isEraDependent({ cells }),
@@ -117,6 +125,7 @@ function reportUnknownEra(id: string, ids: readonly string[], path: YamlPath, re
   resolving.report('unknown-era', path, `There is no era ${id}.`, help);
 }
 
+/** Eras that the same selectors cover share one object. */
 function collectOverrides(input: ColumnInput, ids: readonly string[], path: YamlPath, resolving: Resolving) {
   const overrides: (Settings | undefined)[] = [];
   for (const [selector, keys] of Object.entries(input.eras ?? {})) {
@@ -132,38 +141,43 @@ function collectOverrides(input: ColumnInput, ids: readonly string[], path: Yaml
       );
     }
     if (selection.kind !== 'eras') continue;
+    const own = cellKeyNames.filter((name) => keys[name] !== undefined);
+    const extended = new Map<Settings, Settings>();
     for (let index = selection.first; index <= selection.last; index++) {
-      const settings = (overrides[index] ??= { keys: {}, selectors: {} });
-      for (const key of cellKeyNames.filter((name) => keys[name] !== undefined)) {
-        const other = settings.selectors[key];
-        settings.selectors[key] = selector;
-        if (other === undefined) continue;
-        const message = `"${other}" and "${selector}" both set "${key}" for era ${ids[index] ?? ''}.`;
-        resolving.report('overlapping-eras', [...here, key], message, 'Narrow one of the two.');
+      const before = overrides[index] ?? noSettings;
+      let settings = extended.get(before);
+      if (!settings) {
+        settings = { keys: { ...before.keys, ...keys }, selectors: { ...before.selectors } };
+        extended.set(before, settings);
+        for (const key of own) {
+          const other = before.selectors[key];
+          settings.selectors[key] = selector;
+          if (other === undefined) continue;
+          const message = `"${other}" and "${selector}" both set "${key}" for era ${ids[index] ?? ''}.`;
+          resolving.report('overlapping-eras', [...here, key], message, 'Narrow one of the two.');
+        }
       }
-      Object.assign(settings.keys, keys);
+      overrides[index] = settings;
     }
   }
   return overrides;
 }
 
 function inherit(column: CellInput, override: CellInput): CellInput {
+  if (override === noSettings.keys) return column;
   const dropped = cellKeyNames.flatMap((key) => (override[key] ? (rivals[key] ?? []) : []));
   // `null_rate: {max: 0}` is another way to say required, so an era that is not required drops it too.
   if (override.required !== undefined && column.null_rate?.max === '0') dropped.push('null_rate');
   return { ...column, ...Object.fromEntries(dropped.map((key) => [key, undefined])), ...override };
 }
 
-function toCell(
-  name: string,
-  column: ColumnInput,
-  keys: CellInput,
-  at: Column['at'],
-): Omit<Cell, 'era' | 'recorded'> {
+function toCell(name: string, column: ColumnInput, keys: CellInput, era: Era, at: Column['at']): Cell {
   const required = keys.required === true || keys.null_rate?.max === '0';
   // A quoted name is exact. The header of a CSV file often leaves a space around one.
   const physical = keys.quote ? keys.column : keys.column?.trim();
   return {
+    era,
+    recorded: keys.recorded !== false,
     source: keys.sql
       ? { kind: 'sql', sql: keys.sql, at }
       : { kind: 'column', column: physical ?? name, quote: keys.quote ?? false, path: keys.path ?? [] },

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import type { Era, Partition, PartitionReading, VersionSource } from '../grid/grid.js';
 import type { ContractInput } from '../schema/schema.js';
 import { comparePartitionValues, partitionValueHelp, readPartitionValue } from '../values/partition-value.js';
@@ -116,13 +117,15 @@ function resolveEnd(
 
 function checkIdentity(eras: readonly Era[], { report }: Resolving): void {
   const owners = new Map<string, string>();
+  const ids = new Set<string>();
   eras.forEach(({ id, versions }, index) => {
     const path = ['eras', index];
-    if (eras.findIndex((other) => other.id === id) < index) {
+    if (ids.has(id)) {
       const help = 'Give each its own id. An era that came back after a rollback is listed once.';
       report('repeated-era', path, `Two eras have the id ${id}.`, help);
       return;
     }
+    ids.add(id);
     if (id.includes('..'))
       report('bad-era-id', path, `The id ${id} reads as a range of eras.`, 'Leave out the "..".');
     if (versions.length === 0)
@@ -142,10 +145,13 @@ function checkIdentity(eras: readonly Era[], { report }: Resolving): void {
 }
 
 function checkStarts(eras: readonly Era[], input: ContractInput, { report, isBroken }: Resolving): void {
+  const households = new Map(groupBy(eras, (era) => era.household).map((all) => [all[0].household, all]));
   const seen: { id: string; start: string }[] = [];
+  let previous: Era | undefined;
+  let latest: string | undefined;
   eras.forEach((era, index) => {
     const path = ['eras', index, 'starts'];
-    const housemates = eras.filter(({ household }) => household === era.household);
+    const housemates = households.get(era.household) ?? [];
     if (input.eras[index]?.versions) {
       const message = `Era ${era.id} lists versions, but nothing says where a row's version is.`;
       report('no-version-source', ['eras', index, 'versions'], message, 'Add "version" to the contract.');
@@ -166,13 +172,17 @@ function checkStarts(eras: readonly Era[], input: ContractInput, { report, isBro
       report('no-start', path, `Nothing says which rows belong to era ${era.id}.`, help);
       return;
     }
-    const before = eras.slice(0, index).findLast((other) => other.starts.length > 0);
+    const before = previous;
+    previous = era;
     if (before?.starts[0] !== undefined && comparePartitionValues(first, before.starts[0]) < 0) {
       const message = `Era ${era.id} starts on ${first}, before era ${before.id}.`;
       report('eras-out-of-order', path, message, 'List the eras oldest first.');
     }
     for (const start of era.starts) {
-      const twin = seen.find((other) => comparePartitionValues(other.start, start) === 0);
+      // Nearly every start is later than all before it, and needs no search.
+      const isLatest = latest === undefined || comparePartitionValues(start, latest) > 0;
+      if (isLatest) latest = start;
+      const twin = !isLatest && seen.find((other) => comparePartitionValues(other.start, start) === 0);
       seen.push({ id: era.id, start });
       if (!twin) continue;
       const help = `Give era ${era.id} a later start, or merge the two.`;

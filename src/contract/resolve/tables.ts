@@ -39,12 +39,13 @@ export function checkTables(
     const message = `No era lives in ${main}: each has a table of its own.`;
     report('unused-relation', ['relation'], message, "Name the newest era's table here.");
   }
+  const firsts = new Map(eras.toReversed().map((era) => [era.household, era]));
   eras.forEach((era, index) => {
     if (era.relations?.some(isFamily) ?? hasFamily) {
       const help = `List them by name under its "relation". A * belongs in the contract's own.`;
       report('no-tables', ['eras', index], `Nothing says which tables hold era ${era.id}.`, help);
     }
-    const first = eras.find(({ household }) => household === era.household);
+    const first = firsts.get(era.household);
     if (!first || first.where === era.where) return;
     const message = `Eras ${first.id} and ${era.id} share a table, but not their "where".`;
     report('two-filters', ['eras', index], message, 'Give both the same condition.');
