@@ -6,14 +6,8 @@ import { typeText } from '../../contract/values/column-type.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { compareWindows } from '../../profile/columns/likeness.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
-import {
-  linksStrangers,
-  mayBeRecoded,
-  type Recode,
-  recodeBetween,
-  towardsOlder,
-} from '../../profile/columns/recodes.js';
-import { type Candidate, namesAgree, renameScore, settleRenames } from '../../profile/columns/renames.js';
+import { type Recode, recodeAcross, towardsOlder } from '../../profile/columns/recodes.js';
+import { type Candidate, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import type { Tally } from '../../profile/profile.js';
 import { sql } from '../../sql/sql.js';
 import { sourceSql } from '../../views/cell.js';
@@ -71,16 +65,6 @@ interface Question extends Rename {
   readonly recode?: Recode;
 }
 
-function recodeOf(pair: Rename): Question[] {
-  const { older, newer, names, silence, arrival } = pair;
-  const before =
-    older.valueCounts?.slice(0, Math.min(arrival.slice, ...silence.slices.slice(0, 1))).reverse() ?? [];
-  const after = newer.valueCounts?.slice(arrival.slice) ?? [];
-  const recode =
-    mayBeRecoded([older.name, newer.name], [...before, ...after]) && recodeBetween(before, after);
-  return recode && (namesAgree(names) || linksStrangers(recode)) ? [{ ...pair, recode }] : [];
-}
-
 /** `renames` are those that the evidence tells apart from every other candidate. */
 export function findRenames(
   evidence: Evidence,
@@ -91,13 +75,18 @@ export function findRenames(
     arrivals.flatMap((it) => renameOf(evidence, silence, it) ?? []),
   );
   const { sure, open } = settleRenames(pairs);
-  const recoded = pairs
-    .filter((pair) => !sure.some(({ older, newer }) => older === pair.older || newer === pair.newer))
-    .flatMap(recodeOf)
-    .sort((a, b) => (a.recode?.distance ?? 0) - (b.recode?.distance ?? 0));
-  const isRecoded = (pair: Rename) =>
-    recoded.some((it) => it.older === pair.older && it.newer === pair.newer);
-  const alike = open.filter((pair) => pair.values.grade !== 'unlike' && !isRecoded(pair));
+  const settled = new Set(sure.flatMap(({ older, newer }) => [older, newer]));
+  const recodes = new Map(
+    pairs.flatMap((pair) => {
+      const recode =
+        !settled.has(pair.older) && !settled.has(pair.newer) && recodeAcross(pair.older, pair.newer);
+      return recode ? [[pair, recode] as const] : [];
+    }),
+  );
+  const recoded = [...recodes]
+    .map(([pair, recode]) => ({ ...pair, recode }))
+    .sort((a, b) => a.recode.distance - b.recode.distance);
+  const alike = open.filter((pair) => pair.values.grade !== 'unlike' && !recodes.has(pair));
   return { renames: sure, questions: [...recoded, ...alike] };
 }
 

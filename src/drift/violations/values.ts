@@ -7,7 +7,7 @@ import type { Cell, Column } from '../../contract/grid/grid.js';
 import { isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
 import { isAlsoAWord, isPlaceholder } from '../../profile/columns/placeholders.js';
-import { findRecodes, mayBeRecoded, towardsOlder, valuesOf } from '../../profile/columns/recodes.js';
+import { findRecodes, towardsOlder, valuesOf } from '../../profile/columns/recodes.js';
 import { pick } from '../../profile/statistics.js';
 import { outputType } from '../../views/cell.js';
 import type { IsProposed } from '../changes/column-changes.js';
@@ -117,7 +117,7 @@ function withRecodes(
   const { name } = read.column;
   const order = recordedCells(read.column).flatMap(({ era }) => history.inEra(era.id));
   const series = pick(read.valueCounts ?? [], order);
-  return (mayBeRecoded([name], series) ? findRecodes(series) : []).reduce((all, recode) => {
+  return findRecodes([name], series).reduce((all, recode) => {
     const [, newer] = valuesOf(recode);
     const own = all.filter(({ kind, value = '' }) => kind === 'new_value' && newer.includes(value));
     if (own.length === 0) return all;

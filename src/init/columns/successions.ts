@@ -6,16 +6,8 @@ import { pathKey } from '../../contract/grid/cell-keys.js';
 import { sameType, typeText } from '../../contract/values/column-type.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
-import {
-  findRecodes,
-  linksStrangers,
-  mayBeRecoded,
-  type Recode,
-  recodeBetween,
-  towardsNewer,
-} from '../../profile/columns/recodes.js';
+import { findRecodes, type Recode, recodeAcross, towardsNewer } from '../../profile/columns/recodes.js';
 import { namesAgree } from '../../profile/columns/renames.js';
-import { pick } from '../../profile/statistics.js';
 import type { Observation } from '../observation.js';
 import type { Survey, Surveyed } from '../survey/survey.js';
 import type { Physical } from '../survey/physical.js';
@@ -38,21 +30,18 @@ function readingEdit(syntax: Syntax, merged: MergedColumn, older: Physical, { er
 }
 
 /** The columns that ended as this one began, with other values in like shares. The likeliest comes first. */
-function recodedFrom(newer: Surveyed, { columns, links, timeline }: Survey) {
+function recodedFrom(newer: Surveyed, { columns, links }: Survey) {
   const era = newer.recorded.indexOf(true);
-  const start = timeline.order.findIndex((slice) => newer.tallies[slice]?.hits);
-  if (era <= 0 || !newer.valueCounts) return [];
-  const after = pick(newer.valueCounts, timeline.order.slice(start));
-  const history = timeline.order.slice(0, start).reverse();
+  if (era <= 0) return [];
+  const merged = new Set(links.map(({ older }) => older.name));
   return columns
-    .filter(({ recorded }) => recorded[era - 1] && !(recorded[era] && recorded[era + 1] !== false))
-    .filter((older) => !links.some((link) => link.older.name === older.name))
+    .filter(
+      ({ name, recorded }) =>
+        recorded[era - 1] && !(recorded[era] && recorded[era + 1] !== false) && !merged.has(name),
+    )
     .flatMap((older) => {
-      const before = pick(older.valueCounts ?? [], history);
-      const recode =
-        mayBeRecoded([older.name, newer.name], [...before, ...after]) && recodeBetween(before, after);
-      const isNamedAlike = namesAgree(compareNames(older.name, newer.name));
-      return recode && (isNamedAlike || linksStrangers(recode)) ? { older, recode, isNamedAlike } : [];
+      const recode = recodeAcross(older, newer);
+      return recode ? { older, recode, isNamedAlike: namesAgree(compareNames(older.name, newer.name)) } : [];
     })
     .sort((a, b) => Number(b.isNamedAlike) - Number(a.isNamedAlike) || a.recode.distance - b.recode.distance);
 }
@@ -93,8 +82,8 @@ export function possibleRecodes(
 ): Observation[] {
   const counts = series.flatMap((holding) => holding.counts ?? []);
   const names = members.map(({ name }) => name);
-  if (counts.length < series.length || !mayBeRecoded(names, counts)) return [];
-  return findRecodes(counts).map((recode) => ({
+  if (counts.length < series.length) return [];
+  return findRecodes(names, counts).map((recode) => ({
     kind: 'possible_recode',
     message: `Recoded ${whenText(timeline, recode.index)}? ${recode.evidence}. If so, add ${keysText(mapOf(recode))}, and list only the new values under "values".`,
   }));

@@ -6,6 +6,7 @@ import { falseWords, trueWords } from '../../contract/values/typed-value.js';
 import { isTellingAbsence } from '../statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../value-counts.js';
 import { compareNames, isIdentifier, suggestsCategory, wordsOf } from './names.js';
+import { namesAgree } from './renames.js';
 
 export interface Recode {
   /** Each old value with the new one that its name or its share points to. */
@@ -70,19 +71,14 @@ function mutualPairs(
 }
 
 /** Amounts, dates, ids and prose give way to others all the time. A number counts where the name says that it is a code. */
-export function mayBeRecoded(names: readonly string[], series: readonly ValueCounts[]): boolean {
+function mayBeRecoded(names: readonly string[], series: readonly ValueCounts[]): boolean {
   const values = [...mergeValueCounts(series).keys()];
   const hasWords = values.some((value) => /\p{L}/u.test(value) && !/^\d{4}-\d\d/.test(value));
   const isProse = values.some((value) => value.length > 64);
   return !names.some(isIdentifier) && !isProse && (hasWords || names.some(suggestsCategory));
 }
 
-/** `before` runs back from the change, and `after` on from it. */
-export function recodeBetween(
-  before: readonly ValueCounts[],
-  after: readonly ValueCounts[],
-): Recode | undefined {
-  const [earlier, later] = [nearest(before), nearest(after)];
+function recodeBetween(earlier: ValueCounts, later: ValueCounts): Recode | undefined {
   const [gone, come] = [onlyIn(earlier, later), onlyIn(later, earlier)];
   const left = (pairs: readonly Share[][], values: readonly Share[]) =>
     values.filter((it) => !pairs.some((pair) => pair.includes(it)));
@@ -118,12 +114,37 @@ export function recodeBetween(
   };
 }
 
-/** Whether nothing but the values says that two columns are one: several of them must then all find a partner. */
-export const linksStrangers = ({ map, unmatched }: Recode): boolean =>
-  map.size > 1 && unmatched.older.length === 0;
+// When a whole schema is replaced, each column is compared with many.
+const windows = new WeakMap<readonly ValueCounts[], { first: ValueCounts; last: ValueCounts }>();
+
+function windowsOf(series: readonly ValueCounts[]) {
+  const found = windows.get(series) ?? { first: nearest(series), last: nearest(series.toReversed()) };
+  windows.set(series, found);
+  return found;
+}
+
+interface Counted {
+  readonly name: string;
+  /** In the order of time. */
+  readonly valueCounts?: readonly ValueCounts[];
+}
+
+/** From the last values of one column to the first of another. */
+export function recodeAcross(older: Counted, newer: Counted): Recode | undefined {
+  if (!older.valueCounts || !newer.valueCounts) return undefined;
+  const sides = [windowsOf(older.valueCounts).last, windowsOf(newer.valueCounts).first] as const;
+  const recode = mayBeRecoded([older.name, newer.name], sides) ? recodeBetween(...sides) : undefined;
+  // Where nothing but the values says that they are one column, several values must all find a partner.
+  const isTelling = recode && recode.map.size > 1 && recode.unmatched.older.length === 0;
+  return recode && (isTelling || namesAgree(compareNames(older.name, newer.name))) ? recode : undefined;
+}
 
 /** The recodings inside one column, each with the place in the series where the new values begin. */
-export function findRecodes(series: readonly ValueCounts[]): (Recode & { readonly index: number })[] {
+export function findRecodes(
+  names: readonly string[],
+  series: readonly ValueCounts[],
+): (Recode & { readonly index: number })[] {
+  if (!mayBeRecoded(names, series)) return [];
   const spans = [...mergeValueCounts(series).keys()].map((value) => ({
     value,
     start: series.findIndex((counts) => counts.has(value)),
@@ -138,7 +159,10 @@ export function findRecodes(series: readonly ValueCounts[]): (Recode & { readonl
     const ends = spans
       .filter(({ start, end }) => start < index && end >= index && end <= index + 14 && end < series.length)
       .map(({ end }) => end);
-    const recode = recodeBetween(series.slice(0, index).reverse(), series.slice(Math.max(index, ...ends)));
+    const recode = recodeBetween(
+      nearest(series.slice(0, index).reverse()),
+      nearest(series.slice(Math.max(index, ...ends))),
+    );
     const [older, newer] = recode ? valuesOf(recode) : [[], []];
     // Values that come back take turns, and those that begin later belong to a later change.
     const isLasting = spans.every(

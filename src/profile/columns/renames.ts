@@ -1,4 +1,5 @@
 // How much two columns' names and values say for a rename. init and drift merge them on the same evidence.
+import { groupBy } from '../../base/collections.js';
 import type { Likeness } from './likeness.js';
 import { areOpposed, changesMeaning, type NameLikeness } from './names.js';
 
@@ -48,21 +49,33 @@ function tellsApart(pair: Candidate, rival: Candidate): boolean {
  * What is `open` is worth a question, the likeliest first.
  */
 export function settleRenames<T extends Candidate>(candidates: readonly T[]): { sure: T[]; open: T[] } {
-  const competes = (a: T, b: T) => (a.older.name === b.older.name) !== (a.newer.name === b.newer.name);
-  const undoes = (a: T, b: T) => a.older.name === b.newer.name && a.newer.name === b.older.name;
-  let open = candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const isSure = (pair: T) =>
-    pair.score >= sure && open.every((rival) => !competes(pair, rival) || tellsApart(pair, rival));
+  const open = new Set(candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score));
+  const index = (side: 'older' | 'newer') =>
+    new Map(groupBy(open, (pair) => pair[side].name).map((pairs) => [pairs[0][side].name, pairs]));
+  const [byOlder, byNewer] = [index('older'), index('newer')];
+  const rivalsOf = ({ older, newer }: T) =>
+    [...(byOlder.get(older.name) ?? []), ...(byNewer.get(newer.name) ?? [])].filter(
+      (other) => open.has(other) && (other.older.name !== older.name || other.newer.name !== newer.name),
+    );
   const chosen: T[] = [];
-  for (let pair = open.find(isSure); pair; pair = open.find(isSure)) {
-    const settled = pair;
-    chosen.push(settled);
-    open = open.filter((other) => other !== settled && !competes(settled, other) && !undoes(settled, other));
+  // Each choice may free another from its rival.
+  for (let before = -1; chosen.length > before;) {
+    before = chosen.length;
+    for (const pair of open) {
+      if (pair.score < sure) break;
+      const rivals = rivalsOf(pair);
+      if (!rivals.every((rival) => tellsApart(pair, rival))) continue;
+      chosen.push(pair);
+      const reverse =
+        byOlder.get(pair.newer.name)?.filter(({ newer }) => newer.name === pair.older.name) ?? [];
+      for (const closed of [pair, ...rivals, ...reverse]) open.delete(closed);
+    }
   }
   // A weak pair is asked about if it is one of a few, or the other answer to a likely one.
   const isAsked = (pair: T) => {
-    const rivals = open.filter((rival) => competes(pair, rival));
-    return pair.score >= notable || rivals.length <= 2 || rivals.some(({ score }) => score >= sure);
+    if (pair.score >= notable) return true;
+    const rivals = rivalsOf(pair);
+    return rivals.length <= 2 || rivals.some(({ score }) => score >= sure);
   };
-  return { sure: chosen, open: open.filter(isAsked) };
+  return { sure: chosen, open: [...open].filter(isAsked) };
 }
