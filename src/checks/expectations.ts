@@ -18,6 +18,7 @@ export interface Expectation<T> {
 
 /** The eras that record a column, grouped by what they expect. */
 export function expectations<T>(column: Column, pick: (cell: Cell) => T | undefined): Expectation<T>[] {
+  if (column.cells.every((cell) => pick(cell) === undefined)) return [];
   const keyOf = (cell: Cell) => {
     const expectation = pick(cell);
     return expectation === undefined ? undefined : JSON.stringify(expectation);

@@ -11,6 +11,7 @@ export const doubleQuoted = (name: string): Sql => verbatim(`"${name.replaceAll(
  * editors and checkouts. So is a backslash before a quote or the end: dbt's SQL splitter takes it for an escape.
  */
 export function standardString(text: string): Sql {
+  if (!/['\\\p{Cc}]/u.test(text)) return verbatim(`'${text}'`);
   const parts = text
     .split(/(\p{Cc}|\\(?='|\p{Cc}|\\|$))/u)
     .map((part, index) => (index % 2 ? `chr(${part.charCodeAt(0)})` : `'${part.replaceAll("'", "''")}'`));

@@ -75,8 +75,9 @@ function breakable(pattern: string): Sql {
 export class JinjaWriter {
   readonly #macros = new Map<string, { readonly file: Macro['file']; readonly text: string }>();
 
-  /** SQL as the lines of a template. Most parts are that already, and are not copied. */
+  /** SQL as the lines of a template. */
   template(fragment: Sql, locals?: Locals): Sql {
+    if (fragment.isPlain && !locals) return fragment;
     const { node } = fragment;
     switch (node.kind) {
       case 'leaf': {
@@ -85,15 +86,11 @@ export class JinjaWriter {
         const text = escapeJinja(node.text);
         return text === node.text ? fragment : verbatim(text);
       }
-      case 'sequence': {
-        const parts = node.parts.map((part) => this.template(part, locals));
-        return parts.every((part, index) => part === node.parts[index]) ? fragment : sequence(parts);
-      }
+      case 'sequence':
+        return sequence(node.parts.map((part) => this.template(part, locals)));
       case 'group':
-      case 'indent': {
-        const body = this.template(node.body, locals);
-        return body === node.body ? fragment : new Sql({ ...node, body });
-      }
+      case 'indent':
+        return new Sql({ ...node, body: this.template(node.body, locals) });
       case 'break':
         return fragment;
       case 'tag':
@@ -138,8 +135,10 @@ export class JinjaWriter {
   #quoted(fragment: Sql, locals: Locals | undefined, isFirst: boolean, isLast: boolean): Sql {
     const { node } = fragment;
     switch (node.kind) {
-      case 'leaf':
-        return verbatim(`${isFirst ? '"' : ''}${escapeInString(node.text, '"')}${isLast ? '"' : ''}`);
+      case 'leaf': {
+        const text = `${isFirst ? '"' : ''}${escapeInString(node.text, '"')}${isLast ? '"' : ''}`;
+        return text === node.text ? fragment : verbatim(text);
+      }
       case 'sequence':
         return sequence(
           node.parts.map((part, index) =>

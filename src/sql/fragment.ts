@@ -37,61 +37,51 @@ export interface Macro {
 
 export class Sql {
   /** On one line. Infinity when it cannot be on one. */
-  readonly width: number;
+  readonly width: number = 0;
   /** The width before the first place where a line may end. Undefined when there is none. */
   readonly lead: number | undefined;
+  /** Whether it is the same in a file for dbt: it holds no Jinja, and no text that could be taken for it. */
+  readonly isPlain: boolean = true;
 
   constructor(readonly node: Node) {
-    this.width = widthOf(node);
-    this.lead = leadOf(node);
+    switch (node.kind) {
+      case 'leaf': {
+        const isOrdinary = !/[\n\r{]/.test(node.text);
+        const lineEnd = isOrdinary ? -1 : node.text.indexOf('\n');
+        this.width = lineEnd < 0 ? node.text.length : Infinity;
+        this.lead = lineEnd < 0 ? undefined : lineEnd;
+        this.isPlain = isOrdinary;
+        break;
+      }
+      case 'sequence':
+        for (const part of node.parts) {
+          if (part.lead !== undefined) this.lead ??= this.width + part.lead;
+          this.width += part.width;
+          this.isPlain &&= part.isPlain;
+        }
+        break;
+      case 'group':
+      case 'indent':
+      case 'named':
+        this.width = node.body.width;
+        this.lead = node.body.lead;
+        this.isPlain = node.body.isPlain && node.kind !== 'named';
+        break;
+      case 'break':
+        this.width = node.when === 'always' ? Infinity : node.flat.length;
+        this.lead = node.around?.[0].length ?? 0;
+        break;
+      // Lines are measured only in files for dbt, where these have become text by then.
+      case 'call':
+      case 'jinja':
+      case 'tag':
+        this.isPlain = false;
+    }
   }
 
   /** Plain SQL, for the warehouse. */
   toString(): string {
     return print(this);
-  }
-}
-
-function widthOf(node: Node): number {
-  switch (node.kind) {
-    case 'leaf':
-      return node.text.includes('\n') ? Infinity : node.text.length;
-    case 'sequence':
-      return node.parts.reduce((total, part) => total + part.width, 0);
-    case 'group':
-    case 'indent':
-    case 'named':
-      return node.body.width;
-    case 'break':
-      return node.when === 'always' ? Infinity : node.flat.length;
-    // Lines are measured only in files for dbt, where these have become text by then.
-    case 'call':
-    case 'jinja':
-    case 'tag':
-      return 0;
-  }
-}
-
-function leadOf(node: Node): number | undefined {
-  switch (node.kind) {
-    case 'leaf':
-      return node.text.includes('\n') ? node.text.indexOf('\n') : undefined;
-    case 'sequence': {
-      let before = 0;
-      for (const { lead, width } of node.parts) {
-        if (lead !== undefined) return before + lead;
-        before += width;
-      }
-      return undefined;
-    }
-    case 'group':
-    case 'indent':
-    case 'named':
-      return node.body.lead;
-    case 'break':
-      return node.around?.[0].length ?? 0;
-    default:
-      return undefined;
   }
 }
 
