@@ -1,36 +1,38 @@
 // What the warehouse will refuse of a contract's models and tests. Only warnings: a limit may have been raised.
-import { memo, sum } from '../base/collections.js';
+import { memo, sumOf } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { counted, listed } from '../base/words.js';
 import type { Scope } from '../checks/check.js';
-import { quarantineSql, reconciledSql } from '../checks/quarantine.js';
 import { combinedViolations, combinedWidth, violationsOf } from '../checks/queries.js';
+import { hasLabel } from '../contract/grid/cells.js';
 import type { Grid } from '../contract/grid/grid.js';
 import { modelNames } from '../contract/grid/names.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Ceiling } from '../dialects/limits.js';
 import { TRUE } from '../sql/conditions.js';
 import { type Sql, word } from '../sql/fragment.js';
-import { byEraSql, byEraWidth } from '../views/by-era.js';
+import { byEraWidth } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
-import { outputItems } from '../views/reconciled.js';
-import { compiledText } from './compiled.js';
-import type { Layout } from './files.js';
-import { testsOf } from './tests.js';
+import { bareLength, compiledText } from './compiled.js';
+import type { Model } from './models.js';
+import type { Test } from './tests.js';
 
-type Settings = Pick<Layout, 'dialect' | 'labels' | 'tests'>;
+interface Built {
+  readonly models: readonly [byEra: Model, ...Model[]];
+  readonly tests: readonly Test[];
+}
 
 /** A model or test. dbt puts the by-era query in front of its own. */
 interface Statement {
   readonly name: string;
-  readonly kind: Grid['materialized'] | 'test' | 'combined test';
+  readonly kind: Model['materialized'] | 'test' | 'combined test';
   readonly query: () => Sql;
   readonly columns: () => number;
 }
 
-export const engineWarnings = (grid: Grid, settings: Settings): Problem[] => [
-  ...refusedTypes(grid, settings.dialect),
-  ...passedCeilings(grid, settings),
+export const engineWarnings = (context: TableContext, built: Built): Problem[] => [
+  ...refusedTypes(context.grid, context.dialect),
+  ...passedCeilings(context, built),
 ];
 
 function refusedTypes(grid: Grid, { name, refusedInViews, typeName }: Dialect): Problem[] {
@@ -46,19 +48,18 @@ function refusedTypes(grid: Grid, { name, refusedInViews, typeName }: Dialect): 
 const from = word('__dbt__cte__by_era');
 const scope: Scope = { from, rows: TRUE, isFullData: TRUE, isAllHistory: TRUE };
 
-function statementsOf(context: TableContext, { labels, tests }: Settings): Statement[] {
+function statementsOf(context: TableContext, { models, tests }: Built): Statement[] {
   const { grid } = context;
-  const names = modelNames(grid.name);
-  const model = (name: string, query: typeof reconciledSql, more: number): Statement => ({
-    name,
-    kind: grid.materialized,
-    query: () => query(context, labels, from),
-    columns: () => outputItems(context, labels).length + more,
-  });
+  // The partition and the era come first, and a quarantine adds its reason.
+  const width = 2 + sumOf(grid.columns, (column) => 1 + Number(column.hasState) + Number(hasLabel(column)));
   return [
-    model(names.reconciled, reconciledSql, 0),
-    ...(grid.onViolation === 'quarantine' ? [model(names.quarantine, quarantineSql, 1)] : []),
-    ...testsOf(context, tests).map(({ name, checks, isCombined }): Statement => ({
+    ...models.slice(1).map(({ name, materialized, query }): Statement => ({
+      name,
+      kind: materialized,
+      query: () => query,
+      columns: () => width + Number(name === modelNames(grid.name).quarantine),
+    })),
+    ...tests.map(({ name, checks, isCombined }): Statement => ({
       name,
       kind: isCombined ? 'combined test' : 'test',
       query: () =>
@@ -78,28 +79,27 @@ const wrapping = 1500;
 const mostItemsEach = 40;
 
 /** Gives the size of any statement. Only long SQL is worth compiling: the rest is taken at its longest. */
-function measurer(context: TableContext): (statement: Statement, ceiling: Ceiling) => number {
-  const [byEra, width] = [memo(byEraSql), memo(byEraWidth)];
+function measurer(context: TableContext, byEra: Sql): (statement: Statement, ceiling: Ceiling) => number {
   const queryOf = memo((statement: Statement) => statement.query());
-  const [plain, compiled] = [memo((query: Sql) => String(query)), memo(compiledText)];
+  const [width, bare] = [memo(byEraWidth), memo(bareLength)];
+  const compiled = memo((query: Sql) => {
+    const text = compiledText(query);
+    return { characters: text.length, bytes: Buffer.byteLength(text) };
+  });
   return (statement, { of, most, unit }) => {
     if (unit === 'columns') return Math.max(statement.columns(), of === 'query' ? width(context) : 0);
-    const lengthOf = (text: string) => (unit === 'bytes' ? Buffer.byteLength(text) : text.length);
-    const sizes = [byEra(context), queryOf(statement)].map((query) =>
-      plain(query).length < most / 50 ? 1.5 * lengthOf(plain(query)) : lengthOf(compiled(query)),
-    );
-    return wrapping + sum(sizes);
+    const sizeOf = (query: Sql) => (bare(query) < most / 50 ? 2 * bare(query) : compiled(query)[unit]);
+    return wrapping + sizeOf(byEra) + sizeOf(queryOf(statement));
   };
 }
 
-function passedCeilings(grid: Grid, settings: Settings): Problem[] {
-  const { dialect } = settings;
+function passedCeilings(context: TableContext, built: Built): Problem[] {
+  const { grid, dialect } = context;
   const ceilings = dialect.limits.ceilings.filter(
     ({ unit, most }) => unit !== 'columns' || grid.columns.length * mostItemsEach > most,
   );
   if (ceilings.length === 0) return [];
-  const context = { grid, dialect, relation: () => word('database.schema.source') };
-  const [statements, measure] = [statementsOf(context, settings), measurer(context)];
+  const [statements, measure] = [statementsOf(context, built), measurer(context, built.models[0].query)];
   const passed = ceilings.flatMap((ceiling) => {
     const over = statements
       .filter((statement) => covers(ceiling, statement))

@@ -1,18 +1,17 @@
 // From grids to the files that hold them. Equal input gives equal bytes.
 import { isRecord } from '../base/collections.js';
 import { allOrProblems, InputError, type Problem } from '../base/problem.js';
-import { quarantineSql, reconciledSql } from '../checks/quarantine.js';
 import { acceptedValues, hasLabel } from '../contract/grid/cells.js';
 import type { Grid } from '../contract/grid/grid.js';
 import { type Labels, modelNames } from '../contract/grid/names.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { indent, sequence, verbatim } from '../sql/fragment.js';
-import { jinja } from '../sql/macros.js';
-import { byEraSql } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
+import { engineWarnings } from './engine-limits.js';
 import { header } from './header.js';
 import { jinjaList, JinjaWriter, printed } from './jinja-writer.js';
 import { relationCall, unionLoop } from './jinja.js';
+import { modelsOf } from './models.js';
 import { propertiesYaml, propertyProblems, type PropertySettings } from './properties.js';
 import { fillTemplate } from './templates.js';
 import { testMacros, testsOf } from './tests.js';
@@ -34,6 +33,8 @@ export interface Generated {
   readonly files: readonly GeneratedFile[];
   /** The names that dbt will see, each with its contract. */
   readonly nodes: readonly { readonly kind: 'model' | 'test'; readonly name: string; readonly grid: Grid }[];
+  /** What the warehouse will refuse. */
+  readonly warnings: readonly Problem[];
 }
 
 const commented = (mark: string, lines: readonly string[]) =>
@@ -62,6 +63,7 @@ export function generateFiles(grids: readonly Grid[], layout: Layout): Generated
   return {
     files: [...parts.flatMap((part) => part.files), ...shared],
     nodes: parts.flatMap((part) => part.nodes),
+    warnings: parts.flatMap((part) => part.warnings),
   };
 }
 
@@ -72,32 +74,7 @@ function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generat
 
   const context: TableContext = { grid, dialect, relation: relationCall, unionOver: unionLoop };
   const names = modelNames(grid.name);
-  const byEra = jinja(`ref('${names.byEra}')`);
-  const { materialized } = grid;
-  const models = [
-    {
-      name: names.byEra,
-      materialized: 'ephemeral',
-      purpose: 'Each raw row, with its era and each column as that era is read.',
-      query: byEraSql(context),
-    },
-    {
-      name: names.reconciled,
-      materialized,
-      purpose: 'Every era in one schema. A __state column says why a value is null.',
-      query: reconciledSql(context, labels, byEra),
-    },
-    ...(grid.onViolation === 'quarantine'
-      ? [
-          {
-            name: names.quarantine,
-            materialized,
-            purpose: `The partitions held back from ${names.reconciled}.`,
-            query: quarantineSql(context, labels, byEra),
-          },
-        ]
-      : []),
-  ];
+  const models = modelsOf(context, labels);
   const tests = testsOf(context, layout.tests);
   const head = (path: string) => header(path, platform, grid.at.file);
   const modelFiles = models.map(({ name, purpose, query, ...model }) => {
@@ -122,6 +99,7 @@ function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generat
       ...models.map(({ name }) => ({ kind: 'model' as const, name, grid })),
       ...tests.map(({ name }) => ({ kind: 'test' as const, name, grid })),
     ],
+    warnings: engineWarnings(context, { models, tests }),
   };
 }
 

@@ -9,7 +9,6 @@ import { type Project, shownPath } from '../dbt/project.js';
 import { dialectFor } from '../dialects/registry.js';
 import { absentNames, nameCollisions } from './against-project.js';
 import { type Change, changesFor, conflictsUnder, ownFiles } from './disk.js';
-import { engineWarnings } from './engine-limits.js';
 import { type Generated, generateFiles } from './files.js';
 import { choosePlatform, type PlatformChoice } from './platform.js';
 
@@ -64,7 +63,6 @@ export function planGeneration(project: Project, options: PlatformChoice = {}): 
   const catalog = manifest && readCatalog(project.manifestPath);
   const warnings = grids.flatMap((grid) => [
     ...contractWarnings(grid, new Date()),
-    ...engineWarnings(grid, { ...settings, dialect }),
     ...(catalog ? absentNames(grid, dialect, manifest, catalog) : []),
   ]);
   const tests = nodes.filter(({ kind }) => kind === 'test').length;
@@ -72,7 +70,7 @@ export function planGeneration(project: Project, options: PlatformChoice = {}): 
   return {
     folders,
     changes,
-    warnings: [...chosen.warnings, ...warnings, ...conflictsUnder(dir, changes)],
+    warnings: [...chosen.warnings, ...warnings, ...generated.warnings, ...conflictsUnder(dir, changes)],
     contracts: grids.length,
     tests,
   };

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { defaultLabels } from '../../src/contract/grid/names.js';
 import { readContract } from '../../src/contract/read.js';
 import { dialectFor } from '../../src/dialects/registry.js';
-import { engineWarnings } from '../../src/generate/engine-limits.js';
+import { generateFiles } from '../../src/generate/files.js';
 import { generated, rendered } from '../dialects/suite/rendered.js';
 import { workbench } from '../dialects/suite/workbench.js';
 import { duckdb, postgres } from '../support/engines.js';
@@ -24,7 +24,12 @@ const many = (length, keys) => Object.fromEntries(Array.from({ length }, (_, at)
 const converted = (length) => ({ columns: many(length, { type: 'bigint', stored: 'text', column: 'x' }) });
 
 const warnings = (adapter, keys, tests = 'separate') =>
-  engineWarnings(gridOf(keys), { dialect: dialectFor(adapter), labels: defaultLabels, tests });
+  generateFiles([gridOf(keys)], {
+    dialect: dialectFor(adapter),
+    platform: { adapter },
+    labels: defaultLabels,
+    tests,
+  }).warnings;
 
 describe('limits of size', () => {
   test('generate names the limit and the way out, and still writes the files', async () => {
