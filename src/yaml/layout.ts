@@ -32,8 +32,10 @@ export function toTree(value: unknown): Tree {
   if (Array.isArray(value)) return value.map(toTree);
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return `${value}`;
   if (typeof value !== 'object' || value === null) return null;
-  const entries = value instanceof Map ? [...(value as Map<string | null, unknown>)] : Object.entries(value);
-  return new Map(entries.flatMap(([key, item]) => (item === undefined ? [] : [[key ?? '', toTree(item)]])));
+  const entries = value instanceof Map ? (value as Map<string | null, unknown>) : Object.entries(value);
+  const tree = new Map<string, Tree>();
+  for (const [key, item] of entries) if (item !== undefined) tree.set(key ?? '', toTree(item));
+  return tree;
 }
 
 export const plain = (tree: Tree): Exclude<Tree, Commented<Tree>> =>

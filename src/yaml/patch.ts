@@ -20,12 +20,14 @@ export const treeOf = (node: unknown, { document }: YamlFile): Tree =>
   toTree(isNode(node) ? node.toJS(document, { mapAsMap: true, maxAliasCount: -1 }) : null);
 
 export function sameTree(left: Tree | undefined, right: Tree | undefined): boolean {
+  if (left === right) return true;
   const [a, b] = [plain(left ?? null), plain(right ?? null)];
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => sameTree(item, b[index]));
   }
   if (!(a instanceof Map && b instanceof Map)) return a === b;
-  return a.size === b.size && [...a].every(([key, item]) => b.has(key) && sameTree(item, b.get(key)));
+  for (const [key, item] of a) if (!b.has(key) || !sameTree(item, b.get(key))) return false;
+  return a.size === b.size;
 }
 
 const startOf = (node: unknown): number =>
