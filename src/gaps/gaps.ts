@@ -90,7 +90,7 @@ export class Gaps {
 
   /** The latest place on a gap's way where its eras can be left out, and the condition that does it. */
   guardFor(effect: GapEffect): Guard | undefined {
-    return guardFor(effect, (node) => this.#storedIn(node));
+    return guardFor(effect, (node) => this.#storedIn(node), this.lineage.drafts.has(effect.gap.grid));
   }
 
   #homes(grid: Grid): Map<ManifestNode, Era[]> {

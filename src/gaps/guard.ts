@@ -1,11 +1,10 @@
 // A condition that leaves out the rows of a gap on purpose, in the names that some model on its way gives them.
 import { stretchesOf } from '../contract/grid/era-dates.js';
 import { liveEras } from '../contract/grid/cells.js';
-import { isParsed, partitionReadings } from '../contract/grid/homes.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { timestampText } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
-import { type GapEffect, wayOf } from './effects.js';
+import type { GapEffect } from './effects.js';
 import { erasIn, type Step } from './gap.js';
 import type { StoredStrand } from './stored.js';
 import { isOnly, type Known } from './values/known.js';
@@ -16,40 +15,22 @@ export interface Guard {
   readonly upstream?: ManifestNode;
 }
 
+/** A draft has no view, and so no state to fall back on. */
 export function guardFor(
   effect: GapEffect,
   storedIn: (node: ManifestNode) => readonly StoredStrand[],
+  isDraft: boolean,
 ): Guard | undefined {
   let later: Step | undefined;
   for (let step = effect.via; step; later = step, step = step.previous) {
     const strands = storedIn(step.node).filter(({ grid }) => grid === effect.gap.grid);
-    const [condition] = strands.flatMap((strand) => conditionsOn(strand, effect));
+    const [condition] = strands.flatMap((strand) => [
+      ...conditionsOn(strand, effect),
+      ...(isDraft ? byStarts(strand, effect) : []),
+    ]);
     if (condition) return { condition, upstream: later?.node };
   }
   return undefined;
-}
-
-/** By the table's own partition column, in the first model that reads it. The condition is empty where none can be written. */
-export function guardAtSource({ gap: { grid }, eras, via }: GapEffect): Guard {
-  const { column, type } = grid.partition;
-  const readings = partitionReadings(grid, grid.eras);
-  const isDated = grid.eras.every(({ starts }) => starts.length > 0);
-  if (!isDated || readings.length > 1 || isParsed({ partition: readings })) return { condition: '' };
-  const literal = (value: string) => (type?.kind !== 'text' && /^\d+$/.test(value) ? value : quoted(value));
-  const stretches = liveEras(grid)
-    .flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ ...stretch, era })))
-    .sort((a, b) => comparePartitionValues(a.first ?? '', b.first ?? ''));
-  const isKept = stretches.map(({ era }) => !erasIn(grid, eras).includes(era));
-  const runs = stretches.flatMap(({ first }, at) => {
-    if (!isKept[at] || isKept[at - 1]) return [];
-    const before = stretches[isKept.indexOf(false, at)]?.first;
-    const from = at > 0 && first !== undefined ? [`${column} >= ${literal(first)}`] : [];
-    return [...from, ...(before === undefined ? [] : [`${column} < ${literal(before)}`])].join(' and ');
-  });
-  return {
-    condition: runs.length > 1 ? `(${runs.join(' or ')})` : runs.join(),
-    upstream: wayOf(via)[1]?.node,
-  };
 }
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
@@ -99,4 +80,22 @@ function byDate(name: string, inside: readonly Known[], outside: readonly Known[
   const [first, last] = [Math.min(...ours.map(({ low }) => low)), Math.max(...ours.map(({ high }) => high))];
   if (theirs.every(({ low }) => low > last)) return `${name} > ${day(last)}`;
   return theirs.every(({ high }) => high < first) ? `${name} < ${day(first)}` : undefined;
+}
+
+/** By the partition column under its own name, however the eras took turns. */
+function byStarts({ columns }: StoredStrand, { gap: { grid }, eras }: GapEffect): string[] {
+  const { column, type } = grid.partition;
+  if (!columns.has(column.toLowerCase()) || grid.eras.some(({ starts }) => starts.length === 0)) return [];
+  const literal = (value: string) => (type?.kind !== 'text' && /^\d+$/.test(value) ? value : quoted(value));
+  const stretches = liveEras(grid)
+    .flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ ...stretch, era })))
+    .sort((a, b) => comparePartitionValues(a.first ?? '', b.first ?? ''));
+  const isKept = stretches.map(({ era }) => !erasIn(grid, eras).includes(era));
+  const runs = stretches.flatMap(({ first }, at) => {
+    if (!isKept[at] || isKept[at - 1]) return [];
+    const before = stretches[isKept.indexOf(false, at)]?.first;
+    const from = at > 0 && first !== undefined ? [`${column} >= ${literal(first)}`] : [];
+    return [...from, ...(before === undefined ? [] : [`${column} < ${literal(before)}`])].join(' and ');
+  });
+  return runs.length > 1 ? [`(${runs.join(' or ')})`] : runs;
 }

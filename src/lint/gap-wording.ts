@@ -6,7 +6,6 @@ import { labelName, modelNames, stateName } from '../contract/grid/names.js';
 import type { Exposure } from '../dbt/manifest.js';
 import { type GapEffect, wayOf } from '../gaps/effects.js';
 import { erasIn, originOf } from '../gaps/gap.js';
-import { guardAtSource } from '../gaps/guard.js';
 import type { Claimed } from './evidence/claims.js';
 import type { Evidence } from './evidence/evidence.js';
 import { placeOf } from './evidence/sites.js';
@@ -59,10 +58,9 @@ export function gapRepair({ gaps }: Claimed, evidence: Evidence, ...others: stri
   const bypasses = start !== undefined && !generated.has(start) && !drafts.has(gap.grid);
   const guards = gaps.map(
     (one) =>
-      (bypasses ? undefined : evidence.gaps.guardFor(one)) ??
-      (drafts.has(one.gap.grid)
-        ? guardAtSource(one)
-        : { condition: `${stateName(one.gap.column.name)} <> 'not_recorded'` }),
+      (bypasses ? undefined : evidence.gaps.guardFor(one)) ?? {
+        condition: drafts.has(one.gap.grid) ? '' : `${stateName(one.gap.column.name)} <> 'not_recorded'`,
+      },
   );
   const conditions = [...new Set(guards.map(({ condition }) => condition))].filter(Boolean).join(' and ');
   const upstream = listed([...new Set(guards.flatMap((guard) => guard.upstream?.name ?? []))]);

@@ -28,8 +28,15 @@ const sql = [
     `${day} as loaded_on, cast('{"page": "p' || i % 3 || '"' || case when d >= 50
       then ', "Device": {"os": "' || case when i % 2 = 0 then 'ios' else 'web' end || '"}, "ab": "' || i % 2 || 'x"' else '' end || '}' as json) as payload`,
   ),
+  tableOf(
+    'logs',
+    `cast(${day} as timestamp) + i * interval '20 minutes' as logged_at,
+    case when d between 50 and 99 or d >= 110 then i end as size`,
+  ),
   tableOf('history', `${day} as dbt_valid_from, case when d < 100 then ${day} + 1 end as dbt_valid_to`),
 ].join('');
+
+const outsideBoth = "(logged_at >= '2025-02-20' and logged_at < '2025-04-11' or logged_at >= '2025-04-21')";
 
 /** Each model, and the rows of its errors and warnings. */
 const cases = {
@@ -89,6 +96,9 @@ const cases = {
   after_a_key: ["select loaded_on, count(device->>'os') as n from #a_key_upstream group by 1", [2500]],
   an_old_key: ["select id from #stg_events where body->>'page' = 'p1'", []],
   a_key_of_late: ["select id from #stg_events where body->>'ab' = '1x' and loaded_on > '2025-04-01'", []],
+  stg_logs: ['select * from $logs', []],
+  two_stretches: ['select id from #stg_logs where size > 3', [3000]],
+  repaired: [`select id from #stg_logs where size > 3 and ${outsideBoth}`, []],
   missing: ["select coalesce(kind, 'a') as k from $gone", []],
 };
 
@@ -116,6 +126,9 @@ onEachEngine('audit', (engine) => {
         help: `Instead, leave those rows out with "where created_on > date '2025-03-21'".`,
       },
     ]);
+    expect(report.about('two_stretches')[0].help).toBe(
+      `Instead, leave those rows out with "where ${outsideBoth}".`,
+    );
     expect(report.about('old_name')[0].help).toContain('coalesce(user_name, username)');
     expect(JSON.stringify(report.findings)).not.toMatch(/reconciled|__state|__label|bypasses-view|contract/);
   });
@@ -130,6 +143,7 @@ onEachEngine('audit', (engine) => {
     expect(report.tables.map(({ relation, partition, rows }) => [relation, partition, rows])).toEqual([
       ['raw.events', 'loaded_on', 10_000],
       ['raw.history', 'dbt_valid_from', null],
+      ['raw.logs', 'logged_at', 10_000],
       ['raw.orders', 'created_on', 10_000],
       ['raw.people', null, 10_000],
     ]);

@@ -1,4 +1,5 @@
 // What a finding over a draft takes on trust, and the signs that a gap is none.
+import { sumOf } from '../../base/collections.js';
 import { listed } from '../../base/words.js';
 import { recordedCells } from '../../contract/grid/cells.js';
 import { type GapEffect, wayOf } from '../../gaps/effects.js';
@@ -52,9 +53,19 @@ function bridged({ drafted, column, eras, trails }: DraftedGap): string | undefi
   return partner && `The project reads ${partner.name} where ${column.name} is empty, as after a rename.`;
 }
 
+/** Rows come in bunches, so a handful in a row can all be empty. */
+function tooFew({ drafted: { draft }, column, eras }: DraftedGap): string | undefined {
+  const [rows = 0, all = 0] = [pick(draft.eras, eras), draft.eras].map((some) =>
+    sumOf(some, (era) => era.rows),
+  );
+  return rows < Math.min(30, all / 20)
+    ? `The gap has too few rows to show that ${column.name} was not recorded.`
+    : undefined;
+}
+
 /** Why the finding is only a note. */
 export function doubtAbout(gaps: readonly DraftedGap[], claimed?: Claimed): string | undefined {
-  const doubts = gaps.map(bridged);
+  const doubts = gaps.map((gap) => bridged(gap) ?? tooFew(gap));
   return doubts.length === claimed?.gaps.length && doubts.every(Boolean) ? doubts[0] : undefined;
 }
 

@@ -1,7 +1,8 @@
 // Work on many tables, of which one that cannot be read stops no other.
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../base/problem.js';
 import { sql } from '../../sql/sql.js';
-import type { Warehouse } from '../../warehouse/warehouse.js';
+import type { Reader, Warehouse } from '../../warehouse/warehouse.js';
 
 export interface Failure<Item> {
   readonly item: Item;
@@ -69,3 +70,15 @@ export const skippedOf = ({ item, error }: Failure<{ readonly relation: string }
   relation: item.relation,
   reason: error.message.replaceAll(/\s+/g, ' '),
 });
+
+/** Tables take different numbers of steps between two reads. This waits for the slowest, so that all go as one batch. */
+export function gathering(reader: Reader): Reader {
+  let gate: Promise<void> | undefined;
+  return {
+    ...reader,
+    async read(queries) {
+      await (gate ??= setImmediate().then(() => (gate = undefined)));
+      return reader.read(queries);
+    },
+  };
+}

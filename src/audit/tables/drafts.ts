@@ -3,6 +3,7 @@ import { sumOf } from '../../base/collections.js';
 import { today } from '../../base/display.js';
 import { InputError } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
+import type { Labels } from '../../contract/grid/names.js';
 import { readContract } from '../../contract/read.js';
 import { type Draft, draftFrom } from '../../init/draft.js';
 import { type Survey, surveyTable } from '../../init/survey/survey.js';
@@ -10,8 +11,9 @@ import { select } from '../../sql/query.js';
 import { sql } from '../../sql/sql.js';
 import type { Session } from '../../warehouse/session.js';
 import { tableSql } from '../../warehouse/table.js';
+import type { Reader } from '../../warehouse/warehouse.js';
 import type { Planned } from '../scope/plan.js';
-import { eachApart, isRefusal, type Skipped, skippedOf, together } from './apart.js';
+import { eachApart, gathering, isRefusal, type Skipped, skippedOf, together } from './apart.js';
 import { type Arranged, arranged, onlyDay, wantedIn } from './arranged.js';
 import type { TimeColumn } from './time-column.js';
 
@@ -25,15 +27,22 @@ export interface Drafted extends Planned, Omit<Arranged, 'request'> {
   readonly passedOver: readonly string[];
 }
 
-async function draftBy(session: Session, planned: Planned, times: readonly TimeColumn[]): Promise<Drafted> {
-  const { warehouse, project } = session;
+interface Setting {
+  readonly reader: Reader;
+  readonly labels: Labels;
+}
+
+async function draftBy(
+  { reader, labels }: Setting,
+  planned: Planned,
+  times: readonly TimeColumn[],
+): Promise<Drafted> {
   const { name, relation } = planned;
-  const { request, ...rows } = await arranged(warehouse, planned, times);
-  const survey = await surveyTable(warehouse, request);
-  const { labels } = project.settings;
+  const { request, ...rows } = await arranged(reader, planned, times);
+  const survey = await surveyTable(reader, request);
   // A part of a table's history gives its eras no dates, and a table with no time column has none.
   const range = times.length > 0 ? {} : { last: onlyDay };
-  const draft = draftFrom(warehouse.dialect, survey, {
+  const draft = draftFrom(reader.dialect, survey, {
     ...request,
     range,
     name,
@@ -52,7 +61,7 @@ const isMostlyDated = ({ timeline: { slices }, unpartitioned }: Survey): boolean
   sumOf(slices, ({ rows }) => rows) > 9 * unpartitioned;
 
 /** Each try is a scan, so there are two at most before the table is read with no time column. */
-async function draftTable(session: Session, planned: Planned): Promise<Drafted> {
+async function draftTable(setting: Setting, planned: Planned): Promise<Drafted> {
   // A family's newest table names the column.
   const [best = [], next = []] = [0, 1].map((rank) =>
     planned.times.toReversed().flatMap((times) => times[rank] ?? []),
@@ -60,7 +69,7 @@ async function draftTable(session: Session, planned: Planned): Promise<Drafted> 
   const passedOver: string[] = [];
   const attempt = async (times: readonly TimeColumn[]) => {
     try {
-      const drafted = times.length > 0 ? await draftBy(session, planned, times) : undefined;
+      const drafted = times.length > 0 ? await draftBy(setting, planned, times) : undefined;
       // A column named `day` may hold the days of the week.
       const isTime =
         times[0]?.by !== 'name' ||
@@ -78,7 +87,7 @@ async function draftTable(session: Session, planned: Planned): Promise<Drafted> 
   if (hasHistory && (isMostlyDated(first.survey) || next.length === 0)) return first;
   const drafted = (await attempt(hasHistory ? [...best, ...next] : next)) ?? first;
   try {
-    return { ...(drafted ?? (await draftBy(session, planned, []))), passedOver };
+    return { ...(drafted ?? (await draftBy(setting, planned, []))), passedOver };
   } catch (error) {
     const isEmpty = error instanceof InputError && error.problems[0]?.code === 'no-rows';
     throw isEmpty ? new InputError({ code: 'no-rows', message: 'It has no rows.' }) : error;
@@ -89,7 +98,8 @@ export async function draftAll(
   session: Session,
   all: readonly Planned[],
 ): Promise<{ drafted: Drafted[]; skipped: Skipped[] }> {
-  const { warehouse, progress } = session;
+  const { project, warehouse, progress } = session;
+  const setting = { reader: gathering(warehouse), labels: project.settings.labels };
   const nameOf = ({ members: [{ table }] }: Planned) => table.name;
   // A refusal would cost the scans of its whole batch again, and a query that reads no row brings out most.
   const tried = await eachApart(
@@ -109,7 +119,7 @@ export async function draftAll(
     const [first, second] = group;
     if (first && !second) progress(`Reading ${first.relation}, ${all.indexOf(first) + 1} of ${all.length}`);
     else progress(`Reading ${group.length} tables`);
-    return together((planned: Planned) => draftTable(session, planned))(group);
+    return together((planned: Planned) => draftTable(setting, planned))(group);
   });
   return { drafted: results, skipped: [...tried.failures, ...failures].map(skippedOf) };
 }

@@ -1,5 +1,4 @@
 // An audit as one page: a chart for each table, and a card for each wrong number.
-import type { Audit } from '../../audit/audit.js';
 import { cardId, cards } from '../../report/card.js';
 import { type Html, markup } from '../../report/html.js';
 import { sharesChart } from '../../report/shares.js';
@@ -13,7 +12,6 @@ const listOf = ({ items = [] }: Section): Html =>
   })}</ul>`;
 
 export function auditPage(
-  { tables }: Audit,
   [headline, ...sections]: readonly Section[],
   { project, target }: { readonly project: string; readonly target: string },
 ): string {
@@ -27,17 +25,14 @@ export function auditPage(
       id: cardId('finding', `${title} ${finding.column}`),
     };
   });
-  const charts = tables.map((table, index) => {
+  const tables = new Set(wrong.flatMap(({ finding }) => finding.behind.map(({ table }) => table)));
+  const charts = [...tables].map((table, index) => {
     const shares = wrong.flatMap(({ finding: { behind, name, line, span }, id }) =>
       behind
         .filter((one) => one.table === table)
         .map((one) => ({ ...one, name: `${name}:${line}`, target: id, span })),
     );
-    return (
-      table.hasTime &&
-      shares.length > 0 &&
-      markup`<h3>${table.relation}</h3>${sharesChart(`table-${index}`, table, shares)}`
-    );
+    return table.hasTime && markup`<h3>${table.relation}</h3>${sharesChart(`table-${index}`, table, shares)}`;
   });
   const all = wrong.map(({ section, finding, severity, id }) => ({
     ...{ id, severity, facts: section.facts ?? [] },

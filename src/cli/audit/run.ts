@@ -36,7 +36,7 @@ export async function runAudit(flags: AuditFlags): Promise<void> {
     const sections = auditSections(result, { ...flags, written });
     show(flags, auditJson(result, written), sections);
     if (flags.html !== undefined) {
-      writeText(flags.html, auditPage(result, sections, { project: project.name, target: session.target }));
+      writeText(flags.html, auditPage(sections, { project: project.name, target: session.target }));
       inform(`Wrote ${flags.html}.`);
     }
     if (result.findings.some(({ severity }) => severity !== 'note')) exitWithFindings();
