@@ -35,6 +35,8 @@ export function guardFor(
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
+const named = (column: string): string => (/^[\p{L}\p{N}_$]+$/u.test(column) ? column : `"${column}"`);
+
 const among = (ids: readonly string[], one: string, many: string): string =>
   ids.length === 1 ? `${one} ${ids.map(quoted).join()}` : `${many} (${ids.map(quoted).join(', ')})`;
 
@@ -66,7 +68,7 @@ function conditionsOn({ cohorts, columns }: StoredStrand, { gap, eras }: GapEffe
       .sort((a, b) => own(b.name) - own(a.name))
       .map(({ name }) => `${name} <> 'not_recorded'`),
     ...apartBy(ids).map(({ name }) => `${name} ${byEra}`),
-    ...split.flatMap(({ name, inside, outside }) => byDate(name, inside, outside) ?? []),
+    ...split.flatMap(({ name, inside, outside }) => byDate(named(name), inside, outside) ?? []),
   ];
 }
 
@@ -94,8 +96,10 @@ function byStarts({ columns }: StoredStrand, { gap: { grid }, eras }: GapEffect)
   const runs = stretches.flatMap(({ first }, at) => {
     if (!isKept[at] || isKept[at - 1]) return [];
     const before = stretches[isKept.indexOf(false, at)]?.first;
-    const from = at > 0 && first !== undefined ? [`${column} >= ${literal(first)}`] : [];
-    return [...from, ...(before === undefined ? [] : [`${column} < ${literal(before)}`])].join(' and ');
+    const from = at > 0 && first !== undefined ? [`${named(column)} >= ${literal(first)}`] : [];
+    return [...from, ...(before === undefined ? [] : [`${named(column)} < ${literal(before)}`])].join(
+      ' and ',
+    );
   });
   return runs.length > 1 ? [`(${runs.join(' or ')})`] : runs;
 }

@@ -29,8 +29,9 @@ export function gapText({ gaps }: Claimed): string {
 }
 
 /** The columns that it came through, from the view. */
-export const stepsOf = ({ via }: GapEffect): string[] =>
-  wayOf(via).map(({ node, column }) => [node.name, column].filter(Boolean).join('.'));
+export const stepsOf = ({ via }: GapEffect): string[] => [
+  ...new Set(wayOf(via).map(({ node, column }) => [node.name, column].filter(Boolean).join('.'))),
+];
 
 /** What follows the harm in a message. */
 export function reachText({ gaps: [first] }: Claimed, exposures: readonly Exposure[]): string {
