@@ -1,5 +1,6 @@
 // A table's partitions in order, and the era of the rows in each.
 import { groupBy, sum } from '../../base/collections.js';
+import { today } from '../../base/display.js';
 import type { Era, Grid } from '../../contract/grid/grid.js';
 import type { CheckName } from '../../contract/grid/names.js';
 import { isWithin } from '../../contract/values/partition-span.js';
@@ -83,7 +84,10 @@ export class History {
 
   /** Whether the slice was there when the contract was drafted, or last reviewed. */
   wasReviewed(slice: number | undefined): boolean {
-    return dayOf(this.partitionOf(slice)) <= dayOf(this.grid.reviewed);
+    const { reviewed } = this.grid;
+    // Partitions that are no dates, or lie in the future, do not say when they were written.
+    const isDated = dayOf(this.partitions.at(-1)) <= dayOf(today()) + 7;
+    return reviewed !== undefined && (!isDated || dayOf(this.partitionOf(slice)) <= dayOf(reviewed));
   }
 
   /** Whether the contract has not yet acknowledged damage there. */
