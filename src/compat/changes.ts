@@ -61,14 +61,17 @@ export function changesIn(pair: CellPair): Change[] {
   if (isUnchanged(pair)) return [];
   const { column, before, after } = pair;
   const declared = declaredDifferences(pair);
-  return rules.flatMap((rule) => {
+  const changes: Change[] = [];
+  for (const rule of rules) {
     const own = [...(rule.check?.(pair) ?? [])];
     // What the cell's own keys show already is not said twice.
     const messages =
-      own.length > 0 ? own : declared.flatMap(([kind, message]) => (kind === rule.id ? message : []));
+      own.length > 0 ? own : declared.filter(([kind]) => kind === rule.id).map(([, text]) => text);
     const advised = own.length === 0 && rule === changeScale ? unscaledUnit : rule;
-    return messages.map((message) => ({ rule: advised, column, from: before.era, to: after.era, message }));
-  });
+    for (const message of messages)
+      changes.push({ rule: advised, column, from: before.era, to: after.era, message });
+  }
+  return changes;
 }
 
 /** Differences in the reading that no rule can judge, since they do not say what the producer changed. */

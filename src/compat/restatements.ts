@@ -23,13 +23,15 @@ export interface Restatement {
 const unlessMeant = (id: string) => `If history was read wrongly, say so in a new "breaking" on era ${id}.`;
 
 export function restatements(earlier: Grid, grid: Grid): Restatement[] {
+  const byId = ({ eras }: Grid) => new Map(eras.map((era) => [era.id, era]));
+  const [oldEras, newEras] = [byId(earlier), byId(grid)];
   const newReason = ({ id, breaking }: Era) =>
-    breaking === earlier.eras.find((era) => era.id === id)?.breaking ? undefined : breaking;
+    breaking === oldEras.get(id)?.breaking ? undefined : breaking;
   const columns = new Map(grid.columns.map((column) => [column.name, column]));
   const edits = earlier.eras.flatMap((was, position): Restatement[] => {
     // No SQL read a staged era, so no result rests on it.
     if (was.stage) return [];
-    const era = grid.eras.find(({ id }) => id === was.id);
+    const era = newEras.get(was.id);
     if (!era) return [deletedEra(was, grid)];
     const readings = earlier.columns.flatMap((old) => {
       const column = columns.get(old.name);

@@ -4,9 +4,9 @@ import { join, posix } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { relationSuggestion, suggestion } from '../base/words.js';
-import { liveEras, recordedCells } from '../contract/grid/cells.js';
-import type { Column, Grid } from '../contract/grid/grid.js';
-import { erasByTable, partitionReadings, versionColumns } from '../contract/grid/homes.js';
+import { liveEras } from '../contract/grid/cells.js';
+import type { Column, Era, Grid } from '../contract/grid/grid.js';
+import { cellsIn, erasByTable, partitionReadings, versionColumns } from '../contract/grid/homes.js';
 import { isNumber, parseColumnType, typeText } from '../contract/values/column-type.js';
 import { type RelationName, relationText } from '../contract/values/relation-name.js';
 import { holds } from '../contract/values/type-order.js';
@@ -54,34 +54,41 @@ export function nameCollisions(
 
 /** Relations and columns that dbt does not know. Only warnings, since its files may be stale. */
 export function absentNames(grid: Grid, dialect: Dialect, manifest: Manifest, catalog: Catalog): Problem[] {
-  const homes = erasByTable(grid, liveEras(grid)).map(([relation]) => relation);
-  const metadata = grid.version.kind === 'table' ? [grid.version.table] : [];
-  return groupBy([...homes, ...metadata], relationText).flatMap(([relation]): Problem[] => {
-    const node = findNode(manifest, relation);
-    if (!node) {
-      const known = [...manifest.named.values()]
-        .flat()
-        .map(({ sourceName, name }) => (sourceName ? `${sourceName}.${name}` : name));
-      const help = `${relationSuggestion(relationText(relation), known)} If it is new, run "dbt parse".`;
-      return [
-        {
-          code: 'unknown-relation',
-          at: grid.at,
-          message: `The manifest has no ${relationText(relation)}.`,
-          help,
-        },
-      ];
-    }
-    const columns = catalog.get(node.id);
-    const unlisted = (dialect.pseudoColumns ?? []).map(({ name, nativeType }) => ({
-      name,
-      type: nativeType,
-    }));
-    return columns ? absentColumns(grid, relation, [...columns, ...unlisted]) : [];
-  });
+  const tables = erasByTable(grid, liveEras(grid));
+  const metadata = grid.version.kind === 'table' ? [[grid.version.table, []] as const] : [];
+  return groupBy([...tables, ...metadata], ([relation]) => relationText(relation)).flatMap(
+    ([[relation, eras]]): Problem[] => {
+      const node = findNode(manifest, relation);
+      if (!node) {
+        const known = [...manifest.named.values()]
+          .flat()
+          .map(({ sourceName, name }) => (sourceName ? `${sourceName}.${name}` : name));
+        const help = `${relationSuggestion(relationText(relation), known)} If it is new, run "dbt parse".`;
+        return [
+          {
+            code: 'unknown-relation',
+            at: grid.at,
+            message: `The manifest has no ${relationText(relation)}.`,
+            help,
+          },
+        ];
+      }
+      const columns = catalog.get(node.id);
+      const unlisted = (dialect.pseudoColumns ?? []).map(({ name, nativeType }) => ({
+        name,
+        type: nativeType,
+      }));
+      return columns ? absentColumns(grid, relation, eras, [...columns, ...unlisted]) : [];
+    },
+  );
 }
 
-function absentColumns(grid: Grid, relation: RelationName, columns: readonly CatalogColumn[]): Problem[] {
+function absentColumns(
+  grid: Grid,
+  relation: RelationName,
+  eras: readonly Era[],
+  columns: readonly CatalogColumn[],
+): Problem[] {
   const table = relationText(relation);
   const byName = new Map(columns.map((column) => [column.name.toLowerCase(), column]));
   const absent = (names: readonly string[], at: Grid['at']): Problem[] =>
@@ -100,7 +107,6 @@ function absentColumns(grid: Grid, relation: RelationName, columns: readonly Cat
   if (version.kind === 'table' && relationText(version.table) === table)
     return absent([version.column, version.partition], grid.at);
 
-  const [, eras = []] = erasByTable(grid, liveEras(grid)).find(([it]) => relationText(it) === table) ?? [];
   const own = [
     ...partitionReadings(grid, eras).map(({ column }) => column),
     ...(eras.length > 1 || !eras[0]?.relations ? versionColumns(version) : []),
@@ -108,7 +114,7 @@ function absentColumns(grid: Grid, relation: RelationName, columns: readonly Cat
   return [
     ...absent(own, grid.at),
     ...grid.columns.flatMap((column) => {
-      const cells = recordedCells(column).filter(({ era }) => eras.includes(era));
+      const cells = cellsIn(grid, { eras }, column).filter((cell) => cell.recorded);
       const read = cells.flatMap(({ source, dualWrite }) =>
         [source.kind === 'column' ? source.column : [], dualWrite ?? []].flat(),
       );

@@ -1,5 +1,5 @@
 // The columns of the reconciled model, as its YAML entry lists them.
-import { isRecord } from '../base/collections.js';
+import { isRecord, weakMemo } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { acceptedValues, hasLabel } from '../contract/grid/cells.js';
 import type { Column, DbtProperties, Grid } from '../contract/grid/grid.js';
@@ -58,15 +58,18 @@ function outputsOf(grid: Grid, column: Column, labels: Labels): OutputColumn[] {
 export const listedColumns = ({ dbt }: Grid): DbtProperties[] =>
   [dbt.columns ?? []].flat().map((entry) => (isRecord(entry) ? entry : { name: entry }));
 
-export const isNamed =
-  (name: unknown) =>
-  (entry: { readonly name?: unknown }): boolean =>
-    String(entry.name).toLowerCase() === String(name).toLowerCase();
+export const nameKey = ({ name }: { readonly name?: unknown }): string => String(name).toLowerCase();
+
+/** The first of each name. */
+export const byName = <T extends { readonly name?: unknown }>(entries: readonly T[]): Map<string, T> =>
+  new Map(entries.toReversed().map((entry) => [nameKey(entry), entry]));
+
+const listedByName = weakMemo((grid: Grid) => byName(listedColumns(grid)));
 
 /** What the contract's `dbt` keys say of a column, in either place. */
-export const userProperties = (grid: Grid, { name, column }: OutputColumn): DbtProperties => ({
-  ...listedColumns(grid).find(isNamed(name)),
-  ...column?.dbt,
+export const userProperties = (grid: Grid, output: OutputColumn): DbtProperties => ({
+  ...listedByName(grid).get(nameKey(output)),
+  ...output.column?.dbt,
 });
 
 /** The columns that keep dbt from enforcing the contract of `model`. */

@@ -13,8 +13,9 @@ import type { Platform } from './header.js';
 import { printed } from './jinja-writer.js';
 import { escapeJinja } from './jinja.js';
 import {
-  isNamed,
+  byName,
   listedColumns,
+  nameKey,
   type OutputColumn,
   outputColumns,
   paragraphs,
@@ -173,9 +174,10 @@ export function propertyProblems(grid: Grid, settings: PropertySettings): Proble
   const [enforced] = enforcedModels(grid, settings);
   const outputs = listed.length > 0 || enforced ? outputColumns(grid, settings.dialect, settings.labels) : [];
   if (enforced) problems.push(...untypedColumns(grid, outputs, enforced));
+  const [outputsByName, firsts] = [byName(outputs), byName(listed)];
   for (const entry of listed) {
-    const output = outputs.find(isNamed(entry.name));
-    const [first, name] = [listed.find(isNamed(entry.name)), String(entry.name)];
+    const output = outputsByName.get(nameKey(entry));
+    const [first, name] = [firsts.get(nameKey(entry)), String(entry.name)];
     if (!output) {
       const message = `dbt.columns lists ${name}, which is no column of ${modelNames(grid.name).reconciled}.`;
       const known = outputs.map((column) => column.name);

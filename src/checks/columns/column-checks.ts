@@ -1,4 +1,5 @@
 // The checks of one column: what its cells expect, as terms for each kind of check.
+import { weakMemo } from '../../base/collections.js';
 import { acceptedValues, liveCells, recordedCells } from '../../contract/grid/cells.js';
 import type { Bounds, Cell, Column, Era } from '../../contract/grid/grid.js';
 import type { CheckName } from '../../contract/grid/names.js';
@@ -106,6 +107,8 @@ export function columnChecks(context: TableContext, column: Column): Check[] {
   ];
 }
 
+const eraTestOf = weakMemo(finishedEraTest);
+
 /** Whether a row breaks what its era expects. Undefined when no era expects anything. */
 function brokenInAny<T>(
   context: TableContext,
@@ -113,7 +116,7 @@ function brokenInAny<T>(
   broken: (expectation: T) => Sql,
 ): Sql | undefined {
   if (groups.length === 0) return undefined;
-  const inEras = finishedEraTest(context);
+  const inEras = eraTestOf(context);
   return anyOf(
     groups.map(({ eras, everywhere, expectation }) =>
       allOf([broken(expectation), everywhere ? TRUE : inEras(eras)]),

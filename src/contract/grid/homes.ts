@@ -77,8 +77,8 @@ const livePositions = weakMemo((grid: Grid) =>
   weakMemo((eras: readonly Era[]) => eras.filter((era) => !era.stage).map((era) => positionOf(grid, era))),
 );
 
-/** A column's cells in the live eras of a home. A family has many homes, so the other cells are not looked at. */
-export const cellsIn = (grid: Grid, home: Home, { cells }: Column): Cell[] =>
+/** A column's cells in the live ones of these eras. A family has many homes, so the other cells are not looked at. */
+export const cellsIn = (grid: Grid, home: Pick<Home, 'eras'>, { cells }: Column): Cell[] =>
   livePositions(grid)(home.eras)
     .map((position) => cells[position])
     .filter((cell) => cell !== undefined);

@@ -53,18 +53,23 @@ function checkOutputNames({ columns, partition, onViolation }: Grid, { report }:
 }
 
 function checkReferences(grid: Grid, { report, isBroken }: Resolving): void {
-  const declared = grid.columns.map((column) => column.name);
-  const mustExist = (name: string, path: YamlPath, known = [...declared, grid.partition.column, 'era']) => {
-    if (known.includes(name) || (declared.includes('?') && isBroken(['columns']))) return;
-    report('unknown-column', path, `The contract has no column ${name}.`, suggestion(name, known));
+  const declared = new Set(grid.columns.map((column) => column.name));
+  const mustExist = (name: string, path: YamlPath, others = [grid.partition.column, 'era']) => {
+    if (declared.has(name) || others.includes(name) || (declared.has('?') && isBroken(['columns']))) return;
+    report(
+      'unknown-column',
+      path,
+      `The contract has no column ${name}.`,
+      suggestion(name, [...declared, ...others]),
+    );
   };
-  for (const name of grid.key) mustExist(name, ['key'], [...declared, grid.partition.column]);
+  for (const name of grid.key) mustExist(name, ['key'], [grid.partition.column]);
   grid.consumers.forEach((consumer, index) => {
     for (const name of consumer.columns) mustExist(name, ['consumers', index, 'columns']);
   });
   grid.acknowledge.forEach(({ column, check }, index) => {
     const path = ['acknowledge', index];
-    if (column !== undefined) mustExist(column, [...path, 'column'], declared);
+    if (column !== undefined) mustExist(column, [...path, 'column'], []);
     if (isBroken([...path, 'check'])) return;
     if (check === 'era_has_rows') {
       report(
