@@ -1,15 +1,34 @@
-// A full aggregate over the reconciled view, against the same aggregate over the same physical columns.
+// A full aggregate over the reconciled view, against the same answer written by hand, and against a bare scan.
 import { figure, race, scale, timeErawise, timeProgram } from './measure.js';
 import { onEachWarehouse, writeProject } from './warehouses.js';
 
 const days = 1000;
 const eraCounts = [4, 40];
+const metadata =
+  'raw.events left join (select p, min(v4) as era from raw.versions group by p) as eras using (p)';
+const startOf = (index, eras) =>
+  new Date(Date.UTC(2020, 0, 1 + (index * days) / eras)).toISOString().slice(0, 10);
+const between = (column) => (first, last) =>
+  first === last ? `${column} = ${first}` : `${column} between ${first} and ${last}`;
+const listed = (column) => (first, last) =>
+  `${column} in (${[1, 2, 3, 4].slice(first - 1, last).map((era) => `'${era}'`)})`;
+const open = (column, from) => (first, last) =>
+  first > 1 ? `${column} >= ${from(first)}` : `${column} < ${from(last + 1)}`;
+
+// `tests` are the ways in which one could ask by hand whether a row is of some of four eras.
 const sources = {
-  'a version column': { target: 1.2, version: (eras) => ({ column: `v${eras}`, type: 'integer' }) },
-  'a version column of no stated type': { target: 1.2, version: (eras) => ({ column: `v${eras}` }) },
-  'a version column of text': { target: 1.2, version: (eras) => ({ column: `t${eras}`, type: 'text' }) },
-  'a metadata table': { target: 1.6, version: (eras) => ({ table: 'raw.versions', column: `v${eras}` }) },
-  starts: { version: () => undefined },
+  'an integer version': {
+    version: (eras) => ({ column: `v${eras}`, type: 'integer' }),
+    tests: [between('v4')],
+  },
+  'the same with no stated type': { version: (eras) => ({ column: `v${eras}` }), tests: [between('v4')] },
+  'a version of text': { version: (eras) => ({ column: `t${eras}`, type: 'text' }), tests: [listed('t4')] },
+  'a metadata table': {
+    version: (eras) => ({ table: 'raw.versions', column: `v${eras}` }),
+    tests: [between('era'), open('era', String)],
+    from: metadata,
+  },
+  starts: { version: () => undefined, tests: [open('p', (era) => `date '${startOf(era - 1, 4)}'`)] },
 };
 
 // The method is added after a quarter of history, and the amount is renamed and changes unit half way.
@@ -22,7 +41,7 @@ const load = (rows) => `
   create table raw.events as
   select p, v4, v40,
     case when v4 > 1 and i % 50 > 0 then 'method ' || cast(i % 5 as text) end as method,
-    'status ' || cast(i % 3 as text) as status,
+    'status ' || cast(i % 3 as text) as status, cast(i % 7 as int) as quantity,
     cast(case when v4 <= 2 then i % 997 end as int) as amount,
     cast(case when v4 > 2 then i % 99991 end as bigint) as cents,
     cast(v4 as text) as t4, cast(v40 as text) as t40
@@ -30,7 +49,6 @@ const load = (rows) => `
   order by p;`;
 
 function contract(name, eras, version) {
-  const start = (index) => new Date(Date.UTC(2020, 0, 1 + (index * days) / eras)).toISOString().slice(0, 10);
   return {
     format: 1,
     name,
@@ -39,10 +57,11 @@ function contract(name, eras, version) {
     version,
     eras: Array.from({ length: eras }, (_, index) => ({
       id: index + 1,
-      starts: version ? undefined : start(index),
+      starts: version ? undefined : startOf(index, eras),
     })),
     columns: {
       status: { type: 'text' },
+      quantity: { type: 'integer' },
       method: { type: 'text', since: eras / 4 + 1, values: [0, 1, 2, 3, 4].map((n) => `method ${n}`) },
       cents: {
         type: 'bigint',
@@ -53,62 +72,66 @@ function contract(name, eras, version) {
 }
 
 const bare = 'select method, status, count(*), sum(amount), sum(cents) from raw.events group by 1, 2';
+const plain = (from) => `select status, count(*), sum(quantity) from ${from} group by 1`;
 
-// What any view must cost: the same answer from one query, written by hand for these four eras.
-const byHand = (era, from) => `
-  select case when ${era} between 2 and 4 then coalesce(method, 'unknown')
-      when ${era} = 1 then 'not recorded' else 'unknown era' end,
-    status, count(*),
-    sum(case when ${era} between 1 and 2 then cast(amount as bigint) * 100 when ${era} between 3 and 4 then cents end)
-  from ${from} group by 1, 2`;
-const joined =
-  'raw.events left join (select p, min(v4) as era from raw.versions group by p) as eras using (p)';
-const floors = {
-  'by hand, with a version column': byHand('v4', 'raw.events'),
-  'by hand, with a metadata table': byHand('era', joined),
-  'the bare scan with only that join added': bare.replace(' from raw.events', `, max(era) from ${joined}`),
-};
+/** The same answer as the view's, with the label in either of two forms. */
+function byHand(inEras, from = 'raw.events') {
+  const otherwise = `when ${inEras(1, 1)} then 'not recorded' else 'unknown era' end`;
+  return [
+    `case when ${inEras(2, 4)} then coalesce(method, 'unknown') ${otherwise}`,
+    `case when ${inEras(2, 4)} and method is not null then method when ${inEras(2, 4)} then 'unknown' ${otherwise}`,
+  ].map(
+    (label) => `select ${label}, status, count(*),
+      sum(case when ${inEras(1, 2)} then cast(amount as bigint) * 100 when ${inEras(3, 4)} then cents end)
+      from ${from} group by 1, 2`,
+  );
+}
+
+async function compare(name, run, { way, models: [few, many], tests, from }) {
+  const full = (model) => `select method__label, status, count(*), sum(cents) from ${model} group by 1, 2`;
+  const peers = tests.flatMap((test) => byHand(test, from));
+  const queries = {
+    bare,
+    few: full(few),
+    many: full(many),
+    plain: plain(many),
+    barePlain: plain('raw.events'),
+    ...peers,
+  };
+  if (from) queries.joinedPlain = plain(`(select * from ${from}) as joined`);
+  const contenders = Object.entries(queries).map(([what, sql]) => [what, () => run(sql)]);
+  // Never one round: the bare scan goes first, and would alone pay for a cold cache.
+  const times = await race(Object.fromEntries(contenders), scale > 1 ? 3 : 11);
+  const best = Math.min(...peers.map((_, index) => times[index]));
+  const what = `${name}, by ${way}`;
+  const detail = `${(times.few / times.bare).toFixed(2)} of a bare scan`;
+  figure(`${what}, over the best by hand`, times.few / best, { atMost: 1.1, detail });
+  figure(`${what}, 40 eras over 4`, times.many / times.few, { atMost: 1.1 });
+  figure(`${what}, plain columns over a bare scan`, times.plain / times.barePlain, {
+    atMost: 1.05,
+    detail: from && `the same join by hand: ${(times.joinedPlain / times.barePlain).toFixed(2)}`,
+  });
+}
 
 export default () =>
   onEachWarehouse(async ({ name, dir, output, connected }) => {
-    const rows = scale * (name === 'DuckDB' ? 20e6 : 2e6);
     await connected(async (run) => {
-      await run(load(rows));
+      await run(load(scale * (name === 'DuckDB' ? 20e6 : 2e6)));
       await run('vacuum analyze');
     });
-    const cases = eraCounts.flatMap((eras) =>
-      Object.entries(sources).map(([by, source], index) => ({
-        ...source,
-        eras,
-        by,
-        model: `e${eras}_${index}`,
-      })),
+    const files = eraCounts.flatMap((eras) =>
+      Object.values(sources).map(({ version }, index) => [
+        `eras/e${eras}_${index}.yml`,
+        contract(`e${eras}_${index}`, eras, version(eras)),
+      ]),
     );
-    const files = cases.map(({ model, eras, version }) => [
-      `eras/${model}.yml`,
-      contract(model, eras, version(eras)),
-    ]);
     writeProject(dir, output, [{ name: 'events' }, { name: 'versions' }], Object.fromEntries(files));
     timeErawise(['generate'], { cwd: dir });
     timeProgram('dbt', ['run'], { cwd: dir });
-
-    const queries = [
-      ...cases.map(({ model, eras, by, target }) => ({
-        what: `${eras} eras by ${by}`,
-        sql: `select method__label, status, count(*), sum(cents) from main.${model}_reconciled group by 1, 2`,
-        target,
-      })),
-      ...Object.entries(floors).map(([what, sql]) => ({ what, sql })),
-    ];
     await connected(async (run) => {
-      const contenders = [{ what: 'bare', sql: bare }, ...queries].map(({ what, sql }) => [
-        what,
-        () => run(sql),
-      ]);
-      // Never one round: the bare scan goes first, and would alone pay for a cold cache.
-      const times = await race(Object.fromEntries(contenders), scale > 1 ? 3 : 9);
-      figure(`${name}, a bare scan of ${rows / 1e6} million rows`, times.bare, { unit: 's' });
-      for (const { what, target } of queries)
-        figure(`${name}, ${what}`, times[what] / times.bare, { atMost: target });
+      for (const [index, [way, source]] of Object.entries(sources).entries()) {
+        const models = eraCounts.map((eras) => `main.e${eras}_${index}_reconciled`);
+        await compare(name, run, { ...source, way, models });
+      }
     });
   });

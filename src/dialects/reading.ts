@@ -10,6 +10,19 @@ export interface Reading {
   readonly hasDynamicTypes?: boolean;
   /** Set where a product is rounded to this many digits after the point, unless an operand has more. */
   readonly productScale?: number;
+  /** Set where an IN list with more items becomes a join, which stays in the plan whether or not it is used. */
+  readonly longestList?: number;
+  /**
+   * Set where to look a version up once is cheaper than to test it against lists: a number that is `first` for the
+   * first of `versions`, one more for the next, and none of those for any other value. With `coerces`, 2.0 is 2.
+   */
+  readonly versionNumber?: (
+    value: Sql,
+    versions: readonly string[],
+    options: { readonly first: number; readonly coerces: boolean },
+  ) => Sql;
+  /** Set where a column of a subquery is worked out again each time that it is named. */
+  readonly repeatsWork?: boolean;
   /** Whether all of a text matches a pattern from `patterns`, or one as plain. */
   readonly matches: (text: Sql, pattern: string) => Sql;
   /** Replaces each match of such a pattern. In the template, `\1` to `\9` are its groups. */

@@ -10,18 +10,29 @@ import { aliased, type Cte, select, unionAll, withCtes } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { outputType } from './cell.js';
 import { columnItems, type HomeContext, type Item } from './column-items.js';
-import { ERA, ERA_NUMBER, helper, PARTITION, plainName, type TableContext, VERSION } from './context.js';
-import { byId, eraId, eraTest, rowVersion } from './era.js';
-import { homeRows, readableParts, sourcePartition } from './home-rows.js';
+import {
+  ERA,
+  ERA_NUMBER,
+  helper,
+  PARTITION,
+  plainName,
+  type TableContext,
+  VERSION,
+  VERSION_NUMBER,
+} from './context.js';
+import { byNumber, eraId, eraNumberOf, eraTest } from './era.js';
+import { homeRows, readableParts, sourceOf } from './home-rows.js';
 import { metadataCtes } from './metadata.js';
 import { partitionColumn, partitionValue } from './partition.js';
+import { numberingOf, rowVersion } from './version.js';
 
 const text = { kind: 'text' } as const;
 const integer = { kind: 'integer' } as const;
 
 /**
  * Its columns: the partition column; `era`; `erawise_partition`, the row's partition; `erawise_version`, where there
- * are versions; `erawise_era_number`, where they come from a table; those that `helperName` names; and, from a single home, the physical columns that are read.
+ * are versions; `erawise_era_number`, where they come from a table, or the query is a union;
+ * `erawise_version_number`, where they are looked up; those that `helperName` names; and, from a single home, the physical columns that are read.
  * `columns` limits it to a part of a wide contract.
  */
 export function byEraSql(context: TableContext, columns = context.grid.columns): Sql {
@@ -49,7 +60,7 @@ export const byEraWidth = (context: TableContext): number =>
   outputsOf(context.grid.columns, chainsFor(context, context.grid.columns)).length;
 
 function chainsFor(context: TableContext, columns: readonly Column[]): Chain[] {
-  const homes = homesOf(context.grid).flatMap((home) => readableParts(context, home, columns));
+  const homes = homesOf(context.grid).flatMap((home) => readableParts(context, home));
   return homes.map((home, index) =>
     chainFor(context, columns, home, homes.length > 1 ? `_${index + 1}` : ''),
   );
@@ -82,7 +93,7 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
     home,
     inSource: eraTest(table, home, 'source'),
     // In a union a row's version has become text, whatever its declared type.
-    inStep: suffix && !home.only && rowVersion(table) ? byId(dialect) : eraTest(table, home, 'by-era'),
+    inStep: suffix && !home.only && rowVersion(table) ? byNumber(grid) : eraTest(table, home, 'by-era'),
   };
   const computed = [
     ...rowItems(context, suffix !== ''),
@@ -101,7 +112,7 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
   if (metadata) {
     const key =
       metadata.on === undefined
-        ? partitionValue(dialect, grid.partition, sourcePartition(table, home))
+        ? partitionValue(dialect, grid.partition, sourceOf(table, home).partition)
         : identifier(dialect, metadata.on, metadata.quote);
     from = sql`${from}
       left join ${word(versions)} on erawise_key = ${key}`;
@@ -121,9 +132,12 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
 
 function rowItems(context: HomeContext, inUnion: boolean): Item[] {
   const { grid, dialect, home, inSource } = context;
-  const source = sourcePartition(context, home);
+  const { partition: source, version: ownVersion, isNumbered } = sourceOf(context, home);
   const fromMetadata = grid.version.kind === 'table' && !home.only;
-  const ownVersion = home.only ? undefined : rowVersion(context);
+  const versionNumber = isNumbered
+    ? VERSION_NUMBER
+    : ownVersion && numberingOf(context)?.numberOf(ownVersion);
+  const eraNumber = fromMetadata ? ERA_NUMBER : inUnion && eraNumberOf(context, home.eras, inSource);
   // Relations may keep the version in different types.
   const version = fromMetadata
     ? sql`erawise_versions`
@@ -131,7 +145,8 @@ function rowItems(context: HomeContext, inUnion: boolean): Item[] {
   return [
     { name: partitionColumn(dialect, grid.partition), sql: source, step: 0 },
     { name: ERA, sql: fromMetadata ? sql`erawise_era` : eraId(context, home.eras, inSource), step: 0 },
-    ...(fromMetadata ? [{ name: ERA_NUMBER, sql: ERA_NUMBER, step: 0, type: integer }] : []),
+    ...(eraNumber ? [{ name: ERA_NUMBER, sql: eraNumber, step: 0, type: integer }] : []),
+    ...(versionNumber && !inUnion ? [{ name: VERSION_NUMBER, sql: versionNumber, step: 0 }] : []),
     { name: PARTITION, sql: partitionValue(dialect, grid.partition, source), step: 0 },
     ...(version === undefined ? [] : [{ name: VERSION, sql: version, step: 0, type: text }]),
   ];

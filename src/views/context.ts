@@ -64,4 +64,5 @@ export const helper = (column: Pick<Column, 'name'>, part: HelperPart): Sql => w
 export const ERA = word('era');
 export const PARTITION = word('erawise_partition');
 export const VERSION = word('erawise_version');
+export const VERSION_NUMBER = word('erawise_version_number');
 export const ERA_NUMBER = word('erawise_era_number');

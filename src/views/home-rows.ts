@@ -1,7 +1,7 @@
 // The raw rows of one home: its tables as one, with the partition column read from wherever they keep it.
 import { groupBy } from '../base/collections.js';
 import type { Cell, Column, Grid, PartitionReading } from '../contract/grid/grid.js';
-import { cellsIn, type Home, isParsed, versionColumns } from '../contract/grid/homes.js';
+import { cellsIn, type Home, isParsed } from '../contract/grid/homes.js';
 import { withoutRepeats } from '../contract/grid/runs.js';
 import { type ColumnType, sameType } from '../contract/values/column-type.js';
 import { holds } from '../contract/values/type-order.js';
@@ -11,9 +11,10 @@ import { enclosed, TRUE } from '../sql/conditions.js';
 import { commaList, keyOf, type Sql, word } from '../sql/fragment.js';
 import { aliased, type Cte, select, unionAll } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
-import { relationFor, type TableContext } from './context.js';
+import { relationFor, type TableContext, VERSION, VERSION_NUMBER } from './context.js';
 import { inUtc, utcText } from './conversions.js';
 import { fromPattern, fromWholeEpoch } from './patterns.js';
+import { numberingOf, rowVersion } from './version.js';
 
 const TIME = word('erawise_time');
 
@@ -41,22 +42,42 @@ export function readPartition(
 
 const isComputed = (home: Home): boolean => isParsed(home) || home.partition.length > 1;
 
-/** A row's value of the partition column, for a query on `homeRows`. */
-export function sourcePartition({ dialect, grid }: TableContext, home: Home): Sql {
-  const { column, quote } = home.partition[0] ?? grid.partition;
-  return isComputed(home) ? TIME : identifier(dialect, column, quote);
-}
-
-const readIn = (grid: Grid, home: Home, columns: readonly Column[]): Cell[] =>
+const cellsRead = (grid: Grid, home: Home, columns: readonly Column[]): Cell[] =>
   columns.flatMap((column) => withoutRepeats(cellsIn(grid, home, column)).filter((cell) => cell.recorded));
 
-/** A union must name its columns, and a user's SQL does not say which it reads. There each table is read apart. */
-export function readableParts({ grid }: TableContext, home: Home, columns: readonly Column[]): Home[] {
-  const isOpaque =
-    home.relations.length > 1 &&
-    ((grid.version.kind === 'sql' && !home.only) ||
-      readIn(grid, home, columns).some(({ source }) => source.kind === 'sql'));
-  return isOpaque ? home.relations.map((relation) => ({ ...home, relations: [relation] })) : [home];
+/** A user's SQL does not say which columns it reads, and may name its table. */
+const hasUsersSql = (grid: Grid, home: Home): boolean =>
+  cellsRead(grid, home, grid.columns).some(({ source }) => source.kind === 'sql');
+
+/** A union must name its columns. Where they are not known, each table is read apart. */
+export const readableParts = ({ grid }: TableContext, home: Home): Home[] =>
+  home.relations.length > 1 && hasUsersSql(grid, home)
+    ? home.relations.map((relation) => ({ ...home, relations: [relation] }))
+    : [home];
+
+/** How a query on `homeRows` names what places a row. */
+export interface Source {
+  readonly partition: Sql;
+  readonly version?: Sql;
+  /** Whether it has `erawise_version_number`. */
+  readonly isNumbered: boolean;
+  /** Whether the tables are read in a step of their own. */
+  readonly hasStep: boolean;
+}
+
+export function sourceOf(context: TableContext, home: Home): Source {
+  const { grid, dialect } = context;
+  const { column, quote } = home.partition[0] ?? grid.partition;
+  const version = home.only ? undefined : rowVersion(context);
+  const needsStep = home.relations.length > 1 || isComputed(home);
+  const isNumbered = Boolean(version && numberingOf(context)) && (needsStep || !hasUsersSql(grid, home));
+  const hasStep = needsStep || isNumbered;
+  return {
+    partition: isComputed(home) ? TIME : identifier(dialect, column, quote),
+    version: version && (hasStep ? VERSION : version),
+    isNumbered,
+    hasStep,
+  };
 }
 
 /** Those that are read, each once however it is spelled. */
@@ -64,22 +85,22 @@ function physicalColumns(
   { grid, dialect }: TableContext,
   home: Home,
   columns: readonly Column[],
-  taken: readonly Sql[],
+  taken: Sql,
 ): Sql[] {
   const { version } = grid;
   const names = [
-    ...(home.only ? [] : versionColumns(version)).map((name) =>
-      identifier(dialect, name, 'quote' in version && version.quote),
-    ),
-    ...readIn(grid, home, columns).flatMap(({ source, dualWrite = [] }) =>
+    ...(version.kind === 'table' && version.on !== undefined && !home.only
+      ? [identifier(dialect, version.on, version.quote)]
+      : []),
+    ...cellsRead(grid, home, columns).flatMap(({ source, dualWrite = [] }) =>
       source.kind === 'column'
         ? [source.column].concat(dualWrite).map((name) => identifier(dialect, name, source.quote))
         : [],
     ),
   ];
-  return groupBy([...taken, ...names], (name) => keyOf(name).replaceAll(/["`]/g, '').toLowerCase())
+  return groupBy([taken, ...names], (name) => keyOf(name).replaceAll(/["`]/g, '').toLowerCase())
     .map(([name]) => name)
-    .slice(taken.length);
+    .slice(1);
 }
 
 interface HomeRows {
@@ -97,22 +118,27 @@ export function homeRows(
 ): HomeRows {
   const { grid, dialect } = context;
   const where = home.where === undefined ? TRUE : enclosed(home.where);
-  const [first = grid.relation, ...others] = home.relations;
-  if (others.length === 0 && !isComputed(home))
-    return { ctes: [], from: relationFor(context, first, [where, ...items]), where };
+  const source = sourceOf(context, home);
+  if (!source.hasStep)
+    return {
+      ctes: [],
+      from: relationFor(context, home.relations[0] ?? grid.relation, [where, ...items]),
+      where,
+    };
 
-  const time = aliased(
-    readPartition(dialect, grid.partition.type, home.partition),
-    sourcePartition(context, home),
-  );
-  if (others.length === 0) {
-    const query = select({ items: [sql`*`, time], from: relationFor(context, first, [where, time]), where });
-    return { ctes: [{ name, query }], from: name, where: TRUE };
-  }
-  const named = physicalColumns(context, home, columns, [sourcePartition(context, home)]);
-  const read = (from: Sql) =>
-    select({ items: [time, ...(named.length > 0 ? [commaList(named)] : [])], from, where });
-  const tables = home.relations.map((relation) => relationFor(context, relation, [where, time]));
-  const query = context.unionOver?.(tables, read) ?? unionAll(tables.map(read));
-  return { ctes: [{ name, query }], from: name, where: TRUE };
+  const version = source.version && rowVersion(context);
+  const number = version && source.isNumbered ? numberingOf(context)?.numberOf(version) : undefined;
+  const named = hasUsersSql(grid, home)
+    ? [sql`*`]
+    : physicalColumns(context, home, columns, source.partition);
+  const own = [
+    aliased(readPartition(dialect, grid.partition.type, home.partition), source.partition),
+    ...(version ? [aliased(version, VERSION)] : []),
+    ...(number ? [aliased(number, VERSION_NUMBER)] : []),
+    ...(named.length > 0 ? [commaList(named)] : []),
+  ];
+  const read = (from: Sql) => select({ items: own, from, where });
+  const tables = home.relations.map((relation) => relationFor(context, relation, [where, ...own]));
+  const looped = tables.length > 1 ? context.unionOver?.(tables, read) : undefined;
+  return { ctes: [{ name, query: looped ?? unionAll(tables.map(read)) }], from: name, where: TRUE };
 }

@@ -2,12 +2,13 @@
 import type { VersionSource } from '../contract/grid/grid.js';
 import type { Home } from '../contract/grid/homes.js';
 import { identifier } from '../dialects/identifier.js';
-import { type Branch, caseOf, enclosed, TRUE, where } from '../sql/conditions.js';
+import { caseOf, enclosed, isIn, TRUE, where } from '../sql/conditions.js';
 import { type Sql, word } from '../sql/fragment.js';
 import { type Cte, select } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { relationFor, type TableContext } from './context.js';
-import { byVersion, eraId, eraNumber } from './era.js';
+import { eraId, eraNumberOf } from './era.js';
+import { byVersion } from './version.js';
 
 type Metadata = Extract<VersionSource, { kind: 'table' }>;
 
@@ -32,12 +33,15 @@ export function metadataRows(context: TableContext, metadata: Metadata, more: re
  * `erawise_versions`.
  */
 export function metadataCtes(context: TableContext, metadata: Metadata, home: Home, name: string): Cte[] {
-  const { grid, dialect } = context;
+  const { dialect } = context;
   const version = identifier(dialect, metadata.column, metadata.quote);
   const era = eraId(context, home.eras, byVersion(context, version));
-  const numbers = home.eras
-    .filter(({ stage }) => !stage)
-    .map((live): Branch => [sql`min(era) = ${dialect.string(live.id)}`, sql`${eraNumber(grid, live)}`]);
+  const number = eraNumberOf(context, home.eras, (eras) =>
+    isIn(
+      sql`min(era)`,
+      eras.map(({ id }) => dialect.string(id)),
+    ),
+  );
   const agreed = sql`count(era) = count(*) and min(era) = max(era)`;
   const versions = caseOf(
     [[sql`min(version_text) = max(version_text)`, sql`min(version_text)`]],
@@ -62,7 +66,7 @@ export function metadataCtes(context: TableContext, metadata: Metadata, home: Ho
         items: [
           sql`erawise_key`,
           sql`${where(agreed, sql`min(era)`)} as erawise_era`,
-          sql`${numbers.length > 0 ? where(agreed, caseOf(numbers)) : 0} as erawise_era_number`,
+          sql`${where(agreed, number)} as erawise_era_number`,
           sql`${versions} as erawise_versions`,
         ],
         from: listed,

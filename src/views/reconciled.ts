@@ -32,10 +32,13 @@ export function outputItems(context: TableContext, labels: Labels): Sql[] {
       state === 'recorded' || state === 'implied'
         ? dialect.asText(state === 'implied' && implied ? implied : value, column.type)
         : dialect.string(words[state]);
+    const labelSql = dialect.reading.repeatsWork
+      ? sql`coalesce(${[label('recorded'), caseOf(states.slice(1).map(([when, state]) => [when, label(state)]))]})`
+      : byState(label);
     return [
       aliased(implied ? caseOf([[inEras(unrecordedEras(column)), implied]], value) : value, as(column.name)),
       ...(column.hasState ? [aliased(byState(dialect.string), as(stateName(column.name)))] : []),
-      ...(hasLabel(column) ? [aliased(byState(label), as(labelName(column.name)))] : []),
+      ...(hasLabel(column) ? [aliased(labelSql, as(labelName(column.name)))] : []),
     ];
   });
   const partition = partitionColumn(dialect, grid.partition);

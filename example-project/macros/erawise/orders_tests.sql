@@ -106,8 +106,8 @@ where by_partition.era is null and {{ erawise_is_all_history('orders') }}
         'max': "0.9",
         'never_empty': "era = '1'"
     },
-    'full_name__value': {'required': "full_name__value is null and erawise_era_number between 1 and 4"},
-    'amount_minor__value': {'required': "amount_minor__stored is null and erawise_era_number between 1 and 4"}
+    'full_name__value': {'required': "full_name__value is null and erawise_era_number is not null"},
+    'amount_minor__value': {'required': "amount_minor__stored is null and erawise_era_number is not null"}
 } %}
 {{ erawise_check_null_rate(model, rules[column_name], erawise_orders_scope()) }}
 {% endtest %}
@@ -121,18 +121,16 @@ where by_partition.era is null and {{ erawise_is_all_history('orders') }}
             when era in ('3', '4') then 'one of: pending, paid, shipped, cancelled, refunded'
         end",
         'broken': "(
-            (status__value not in ('pending', 'paid', 'shipped', 'cancelled') and erawise_era_number between 1 and 2)
+            (status__value not in ('pending', 'paid', 'shipped', 'cancelled') and erawise_era_number <= 2)
             or (
-                status__value not in ('pending', 'paid', 'shipped', 'cancelled', 'refunded')
-                and erawise_era_number between 3 and 4
+                status__value not in ('pending', 'paid', 'shipped', 'cancelled', 'refunded') and erawise_era_number >= 3
             )
         )",
         'found': "cast(status__value as text)"
     },
     'shipping_method__value': {
         'expected': "'one of: standard, express, pickup'",
-        'broken': "shipping_method__value not in ('standard', 'express', 'pickup')
-            and erawise_era_number between 2 and 4",
+        'broken': "shipping_method__value not in ('standard', 'express', 'pickup') and erawise_era_number >= 2",
         'found': "cast(shipping_method__value as text)"
     }
 } %}

@@ -57,29 +57,28 @@ erawise_stored as (
         amount_text,
         cast(order_id as bigint) as order_id__value,
         cast(status as text) as status__value,
-        case when erawise_era_number between 2 and 4 then cast(shipping_method as text) end as shipping_method__value,
+        case when erawise_era_number >= 2 then cast(shipping_method as text) end as shipping_method__value,
         case
             when erawise_era_number = 1 and shipping_method is not null then cast(shipping_method as text)
         end as shipping_method__stray,
         case when erawise_era_number = 1 then cast(promo_code as text) end as promo_code__value,
         case
-            when erawise_era_number between 2 and 4 and promo_code is not null then cast(promo_code as text)
+            when erawise_era_number >= 2 and promo_code is not null then cast(promo_code as text)
         end as promo_code__stray,
         case
             when erawise_era_number = 1 then case when cast(user_name as text) <> '' then cast(user_name as text) end
-            when erawise_era_number between 2 and 4
-                then case when cast(full_name as text) <> '' then cast(full_name as text) end
+            when erawise_era_number >= 2 then case when cast(full_name as text) <> '' then cast(full_name as text) end
         end as full_name__value,
         case
             when erawise_era_number = 2 and cast(full_name as text) is distinct from cast(user_name as text)
                 then coalesce(cast(full_name as text), 'null') || ' and ' || coalesce(cast(user_name as text), 'null')
         end as full_name__twins,
         case
-            when erawise_era_number between 1 and 2 then cast(amount as text)
-            when erawise_era_number between 3 and 4 then cast(amount_text as text)
+            when erawise_era_number <= 2 then cast(amount as text)
+            when erawise_era_number >= 3 then cast(amount_text as text)
         end as amount_minor__stored,
         case
-            when erawise_era_number between 1 and 2 then {{ erawise_integer_to_numeric_20_2_times_100("amount") }}
+            when erawise_era_number <= 2 then {{ erawise_integer_to_numeric_20_2_times_100("amount") }}
         end as amount_minor__native
     from {{ source('raw', 'orders') }}
     left join erawise_metadata on erawise_key = partition_key
@@ -88,7 +87,7 @@ erawise_stored as (
 select
     *,
     case
-        when erawise_era_number between 1 and 2 then amount_minor__native
+        when erawise_era_number <= 2 then amount_minor__native
         when erawise_era_number = 3 then {{ erawise_text_to_numeric_20_2_times_100("amount_minor__stored") }}
         when erawise_era_number = 4 then {{ erawise_text_to_numeric_20_2("amount_minor__stored") }}
     end as amount_minor__value

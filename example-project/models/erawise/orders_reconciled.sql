@@ -12,13 +12,13 @@ select
     shipping_method__value as shipping_method,
     case
         when shipping_method__value is not null then 'recorded'
-        when erawise_era_number between 2 and 4 then 'missing'
+        when erawise_era_number >= 2 then 'missing'
         when erawise_era_number = 1 then 'not_recorded'
         else 'unknown_era'
     end as shipping_method__state,
     case
         when shipping_method__value is not null then cast(shipping_method__value as text)
-        when erawise_era_number between 2 and 4 then 'unknown'
+        when erawise_era_number >= 2 then 'unknown'
         when erawise_era_number = 1 then 'not recorded'
         else 'unknown era'
     end as shipping_method__label,
@@ -26,20 +26,20 @@ select
     case
         when promo_code__value is not null then 'recorded'
         when erawise_era_number = 1 then 'missing'
-        when erawise_era_number between 2 and 4 then 'not_recorded'
+        when erawise_era_number >= 2 then 'not_recorded'
         else 'unknown_era'
     end as promo_code__state,
     full_name__value as full_name,
     case
         when full_name__value is not null then 'recorded'
-        when erawise_era_number between 1 and 4 then 'missing'
+        when erawise_era_number is not null then 'missing'
         else 'unknown_era'
     end as full_name__state,
     amount_minor__value as amount_minor,
     case
         when amount_minor__value is not null then 'recorded'
         when amount_minor__stored is not null then 'unparseable'
-        when erawise_era_number between 1 and 4 then 'missing'
+        when erawise_era_number is not null then 'missing'
         else 'unknown_era'
     end as amount_minor__state
 from {{ ref('orders_by_era') }}

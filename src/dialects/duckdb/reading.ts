@@ -11,6 +11,7 @@ import { clock, dateShape, isNumberText, offset, padded } from '../conversion/pa
 import type { Reading } from '../reading.js';
 import { replaceAll, standardPattern } from '../standard.js';
 import { syntax } from './syntax.js';
+import { versionNumber } from './versions.js';
 
 const matches = (text: Sql, pattern: string): Sql =>
   sql`regexp_full_match(${text}, ${standardPattern(pattern)})`;
@@ -79,6 +80,8 @@ function strptime(text: Sql, tokens: readonly Token[], { kind }: ColumnType): Sq
 
 export const reading: Reading = {
   coercesLiterals: true,
+  longestList: 4,
+  versionNumber,
   matches,
   replace: replaceAll,
   strptime,

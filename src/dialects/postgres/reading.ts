@@ -65,6 +65,7 @@ const toTimestamp = (text: Sql): Sql =>
 
 export const reading: Reading = {
   coercesLiterals: true,
+  repeatsWork: true,
   matches,
   replace: replaceAll,
   field,
