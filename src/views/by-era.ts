@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { recordedCells } from '../contract/grid/cells.js';
 import type { Column } from '../contract/grid/grid.js';
 import { type Home, homesOf } from '../contract/grid/homes.js';
+import { type RelationName, relationText } from '../contract/values/relation-name.js';
 import { identifier } from '../dialects/identifier.js';
 import { NULL } from '../sql/conditions.js';
 import { keyOf, type Sql, word } from '../sql/fragment.js';
@@ -29,13 +30,18 @@ import { numberingOf, rowVersion } from './version.js';
 const text = { kind: 'text' } as const;
 const integer = { kind: 'integer' } as const;
 
+/** A contract's column, or one that is made up to carry a physical column that only some tables have. */
+export interface ByEraColumn extends Column {
+  readonly onlyIn?: readonly RelationName[];
+}
+
 /**
  * Its columns: the partition column; `era`; `erawise_partition`, the row's partition; `erawise_version`, where there
  * are versions; `erawise_era_number`, where they come from a table, or the query is a union;
  * `erawise_version_number`, where they are looked up; those that `helperName` names; and, from a single home, the physical columns that are read.
  * `columns` limits it to a part of a wide contract.
  */
-export function byEraSql(context: TableContext, columns = context.grid.columns): Sql {
+export function byEraSql(context: TableContext, columns: readonly ByEraColumn[] = context.grid.columns): Sql {
   const chains = chainsFor(context, columns);
   const ctes = chains.flatMap((chain) => chain.ctes);
   const outputs = outputsOf(columns, chains);
@@ -59,10 +65,18 @@ export function byEraSql(context: TableContext, columns = context.grid.columns):
 export const byEraWidth = (context: TableContext): number =>
   outputsOf(context.grid.columns, chainsFor(context, context.grid.columns)).length;
 
-function chainsFor(context: TableContext, columns: readonly Column[]): Chain[] {
+const isIn = ({ relations: [first] }: Home, { onlyIn }: ByEraColumn): boolean =>
+  onlyIn?.some((relation) => first && relationText(relation) === relationText(first)) ?? true;
+
+function chainsFor(context: TableContext, columns: readonly ByEraColumn[]): Chain[] {
   const homes = homesOf(context.grid).flatMap((home) => readableParts(context, home));
   return homes.map((home, index) =>
-    chainFor(context, columns, home, homes.length > 1 ? `_${index + 1}` : ''),
+    chainFor(
+      context,
+      columns.filter((column) => isIn(home, column)),
+      home,
+      homes.length > 1 ? `_${index + 1}` : '',
+    ),
   );
 }
 

@@ -14,7 +14,7 @@ import { type Syncs, syncsOf } from '../../profile/syncs.js';
 import { countable, hasFewValues, readValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import { allOf, caseOf } from '../../sql/conditions.js';
 import { sql } from '../../sql/sql.js';
-import { byEraSql } from '../../views/by-era.js';
+import { type ByEraColumn, byEraSql } from '../../views/by-era.js';
 import { outputType } from '../../views/cell.js';
 import { isFallible } from '../../views/column-items.js';
 import { ERA, helper, helperName, PARTITION, type TableContext, VERSION } from '../../views/context.js';
@@ -65,7 +65,7 @@ export interface Evidence extends TableContext {
 const itemsPerColumn = 11;
 
 /** Carries a physical column through the by-era query untouched, whatever a row's era. */
-function carrier(grid: Grid, { name, type }: TableColumn, index: number): Column {
+function carrier(grid: Grid, { name, type }: TableColumn, index: number): ByEraColumn {
   const source = { kind: 'column', column: name, quote: true, path: [] } as const;
   // The other relations of a union pad it with nulls, which need a type.
   const stored = homesOf(grid).length > 1 ? type : undefined;
@@ -73,7 +73,8 @@ function carrier(grid: Grid, { name, type }: TableColumn, index: number): Column
   return {
     ...{ name: `erawise_raw_${index}`, at: grid.at, quote: false, hasState: false, severity: {}, dbt: {} },
     type: stored,
-    cells: currentHome(grid).eras.map((era) => ({ ...reading, era })),
+    cells: grid.eras.map((era) => ({ ...reading, era })),
+    onlyIn: currentHome(grid).relations,
   };
 }
 
