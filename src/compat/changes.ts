@@ -4,7 +4,7 @@ import { isRepeat } from '../contract/grid/runs.js';
 import { declaredDifferences } from './declared/differences.js';
 import { declarationOf, outlinesOf } from './declared/outline.js';
 import { type CellPair, inBothEras, type Rule } from './rule.js';
-import { changeMeaning, changeScale, unscaledUnit } from './rules/meaning.js';
+import { changeMeaning, changePattern, changeScale, unscaledUnit } from './rules/meaning.js';
 import { rename, reuseName, startDualWrite } from './rules/names.js';
 import * as presence from './rules/presence.js';
 import { narrow, retype, widen } from './rules/types.js';
@@ -27,6 +27,7 @@ export const rules: readonly Rule[] = [
   rename,
   startDualWrite,
   changeScale,
+  changePattern,
   changeMeaning,
   reuseName,
   changeEncoding,

@@ -125,6 +125,7 @@ const judgedKeys = [
   'stored',
   'required',
   'values',
+  'pattern',
   'scale',
   'meaning',
   'declared',

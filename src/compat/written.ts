@@ -70,7 +70,8 @@ export function reusedName({ column, before, after, from, to, writers }: CellPai
     const last = writers.get(name.key)?.findLast((old) => {
       if (old.position > from || tableKey(old.cell.era) !== tableKey(after.era)) return false;
       if (old.column === column) {
-        return !before.recorded && (old.cell.meaning !== after.meaning || old.cell.scale !== after.scale);
+        const says = ({ meaning, pattern, scale }: Cell) => JSON.stringify([meaning, pattern, scale]);
+        return !before.recorded && says(old.cell) !== says(after);
       }
       return !writesAt(column, old.position, name) && !writesAt(old.column, to, name);
     });

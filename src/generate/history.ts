@@ -13,12 +13,14 @@ function cellText(column: Column, cell: Cell): string {
     return implied
       ? `implied to be ${code(implied.value)} (${implied.reason.replace(/\.$/, '')})`
       : 'not recorded';
-  const { source, stored, scale, nullIf, map, dualWrite, values, meaning } = cell;
+  const { source, stored, pattern, truncate, scale, nullIf, map, dualWrite, values, meaning } = cell;
   const from = source.kind === 'sql' ? source.sql : [source.column, ...source.path].join('.');
   return [
     from === column.name ? 'recorded' : `read from ${code(from)}`,
     stored && !sameType(stored, column.type) && `stored as ${typeText(stored)}`,
     nullIf.length > 0 && `${nullIf.map(code).join(', ')} read as null`,
+    pattern && `written as ${pattern.map(code).join(' or ')}`,
+    truncate && 'cut to microseconds',
     scale && `multiplied by ${scale}`,
     map.size > 0 && [...map].map(([before, after]) => `${code(before)} renamed to ${code(after)}`).join(', '),
     dualWrite && `also written to ${code(dualWrite)}`,

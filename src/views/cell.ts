@@ -7,6 +7,7 @@ import {
   exactDigits,
   isBareNumeric,
   isNumber,
+  isTime,
   sameType,
   typeText,
 } from '../contract/values/column-type.js';
@@ -19,6 +20,7 @@ import { allOf, enclosed, isNotIn, TRUE, where } from '../sql/conditions.js';
 import type { Sql } from '../sql/fragment.js';
 import { sql } from '../sql/sql.js';
 import { betweenExactTypes, fromText, fromTimeText, utcText } from './conversions.js';
+import { fromPattern, fromWholeEpoch } from './patterns.js';
 
 const text: ColumnType = { kind: 'text' };
 
@@ -100,6 +102,10 @@ export function readCell(dialect: Dialect, column: Column, cell: Cell): CellRead
   const stored = unlessNull(hasPath(cell) ? source : printed);
   if (!type) return { stored, native: unlessNull(source), fallible: false };
   if (type.kind === 'text') return { stored, native: stored, fallible: false };
+  if (cell.pattern) {
+    const epoch = physical && fromWholeEpoch(dialect, physical, type, cell.pattern);
+    return { stored, native: epoch && unlessNull(epoch.convert(source)), fallible: true };
+  }
   if (physical && cell.scale === undefined && castsExactly(type, physical)) {
     return {
       stored,
@@ -111,18 +117,18 @@ export function readCell(dialect: Dialect, column: Column, cell: Cell): CellRead
   return { stored, native: exact && unlessNull(exact.convert(source)), fallible: exact?.fallible ?? true };
 }
 
-const isTime = (type: ColumnType): boolean => /^(date|timestamp)/i.test(typeText(type));
-
 /** A stored text as the column's type, or null. */
-export function parseStored(dialect: Dialect, column: Column, stored: Sql, scale?: string): Sql {
+export function parseStored(dialect: Dialect, column: Column, stored: Sql, cell: Cell): Sql {
   const type = outputType(column) ?? text;
+  const { pattern, truncate, scale } = cell;
   // In a column that only ever held text, "infinity" is a word like any other.
   const holdsTimes =
     type.kind !== 'other' &&
     isTime(type) &&
-    recordedCells(column).some((cell) => isTime(cell.stored ?? type));
+    recordedCells(column).some((other) => isTime(other.stored ?? type));
   const conversion = holdsTimes ? fromTimeText(dialect, type) : fromText(dialect, type, scale);
-  if (conversion) return conversion.convert(stored);
+  if (conversion)
+    return ((pattern ?? truncate) ? fromPattern(dialect, type, cell, scale) : conversion).convert(stored);
   throw new InputError({
     code: 'no-safe-conversion',
     at: column.at,

@@ -1,9 +1,15 @@
 // What the by-era query computes for one column in one relation.
 import { groupBy } from '../base/collections.js';
-import { isEraDependent, liveCells, readingKey, recordedCells } from '../contract/grid/cells.js';
+import {
+  conversionKey,
+  isEraDependent,
+  liveCells,
+  readingKey,
+  recordedCells,
+} from '../contract/grid/cells.js';
 import type { Cell, Column } from '../contract/grid/grid.js';
-import { type Home } from '../contract/grid/homes.js';
-import { type ColumnType, sameType } from '../contract/values/column-type.js';
+import type { Home } from '../contract/grid/homes.js';
+import type { ColumnType } from '../contract/values/column-type.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
 import { typedLiteral } from '../dialects/literal.js';
@@ -102,7 +108,7 @@ function valueItems(context: HomeContext, column: Column, cells: readonly Cell[]
     const native = helper(column, 'native');
     if (natives.length > 0) items.push({ name: native, sql: caseOf(natives), step: 0, type });
     const branches = byEra(inStep, (group) =>
-      group.native ? native : parseStored(dialect, column, stored, group.cells[0].scale),
+      group.native ? native : parseStored(dialect, column, stored, group.cells[0]),
     );
     // With one way to parse there is no need to ask the era again: the text is null wherever nothing was recorded.
     items.push({
@@ -154,7 +160,7 @@ function twinsSql({ dialect, inSource }: HomeContext, column: Column, cells: rea
       const other = column.cells.findLast((it) => it.recorded && sourceKey(it.source) === twinKey);
       const own = dialect.asText(sourceSql(dialect, cell.source), physicalType(column, cell));
       const twin = dialect.asText(identifier(dialect, name, quote), physicalType(column, other ?? cell));
-      const unlike = other && (other.scale !== cell.scale || !sameType(other.stored, cell.stored));
+      const unlike = other && conversionKey(other) !== conversionKey(cell);
       const differ = allOf([
         inSource(alike.map(({ era }) => era)),
         sql`${own} is distinct from ${twin}`,
@@ -169,5 +175,5 @@ function twinsSql({ dialect, inSource }: HomeContext, column: Column, cells: rea
 
 function inlineValue(dialect: Dialect, column: Column, cell: Cell): Sql {
   const { native, stored } = readCell(dialect, column, cell);
-  return native ?? parseStored(dialect, column, stored, cell.scale);
+  return native ?? parseStored(dialect, column, stored, cell);
 }

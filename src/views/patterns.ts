@@ -10,7 +10,7 @@ import {
   widths,
 } from '../contract/values/pattern.js';
 import { isBetween } from '../dialects/conversion/exact.js';
-import { groupedNumber, padded } from '../dialects/conversion/patterns.js';
+import { epochLimits, groupedNumber, padded } from '../dialects/conversion/patterns.js';
 import { asIso, shapeOf } from '../dialects/conversion/strftime.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { type Branch, caseOf, where } from '../sql/conditions.js';
@@ -78,6 +78,7 @@ function reader(
     truncate
       ? named('cut', reading.replace(value, `([.][0-9]{${digits}})[0-9]+(${after})`, '\\1\\2'))
       : value;
+  const finer = truncate ? '[0-9]*' : '0*';
   switch (pattern.kind) {
     case 'iso':
       return (value) =>
@@ -87,12 +88,15 @@ function reader(
           truncate ? fromTimeText(dialect, type) : fromText(dialect, type),
         )(cut(value, 6, '.*'));
     case 'strftime':
-      return (value) =>
-        caseOf(byStrftime(dialect, value, type, pattern.tokens, truncate ? '[0-9]*' : '0*', parse));
+      return (value) => caseOf(byStrftime(dialect, value, type, pattern.tokens, finer, parse));
     case 'epoch': {
       const count = exactly(dialect, bigint, fromText(dialect, bigint, String(10 ** pattern.power)));
       return (value) => {
-        const microseconds = named('microseconds', count(cut(value, pattern.power, `${padded('')}$`)));
+        const other = count(cut(value, pattern.power, `${padded('')}$`));
+        const microseconds = named(
+          'microseconds',
+          caseOf(plainEpochs(dialect, value, pattern.power, finer), other),
+        );
         return where(
           isBetween(dialect, microseconds, epochLimits(0), bigint),
           timeAt(dialect, microseconds, type),
@@ -125,11 +129,29 @@ function byStrftime(
   return [[matches(value, shapeOf(tokens, '')), native], ...(hasFraction ? [general] : [])];
 }
 
-/** The years 1 to 9999, in units of ten to the `power` microseconds. */
-const epochLimits = (power: number): string[] =>
-  [-62_135_596_800_000_000n, 253_402_300_799_999_999n].map((limit) => String(limit / 10n ** BigInt(power)));
+/** Nearly every epoch is plain digits. As a bigint they parse many times faster than as a wide decimal. */
+function plainEpochs(
+  { reading, string, typeName }: Dialect,
+  value: Sql,
+  power: number,
+  finer: string,
+): Branch[] {
+  const whole = `-?[0-9]{1,${18 - power}}`;
+  const shifted = reading.replace(
+    sql`${value} || ${string('0'.repeat(power))}`,
+    `[.]([0-9]{${power}})[0-9]*`,
+    '\\1',
+  );
+  return [
+    [reading.matches(value, whole), sql`cast(${value} as ${typeName(bigint)}) * ${10 ** power}`],
+    [
+      reading.matches(value, `${whole}[.][0-9]{1,${power}}${finer}`),
+      sql`cast(${shifted} as ${typeName(bigint)})`,
+    ],
+  ];
+}
 
-/** A count of microseconds within those limits. As from text, only midnight is a date. */
+/** A count of microseconds within the years 1 to 9999. As from text, only midnight is a date. */
 function timeAt(dialect: Dialect, microseconds: Sql, type: ColumnType): Sql {
   if (type.kind === 'timestamptz') return dialect.time.instantAt(microseconds);
   const wallClock = dialect.time.wallClockAt(microseconds);

@@ -1,5 +1,7 @@
 // Changes that no schema shows: the name and the type stay, and the value says something else.
+import { patternText } from '../../contract/values/pattern.js';
 import { defineRule, inBothEras } from '../rule.js';
+import { typeChange } from './types.js';
 
 export const changeScale = defineRule({
   id: 'change-scale',
@@ -22,6 +24,27 @@ export const unscaledUnit = defineRule({
   ...changeScale,
   advice:
     'If the table holds the numbers as written, it mixes units, and so does the reconciled model until an era is given a "scale".',
+});
+
+const spelling = (pattern?: readonly string[]): string => (pattern ? patternText(pattern) : 'no pattern');
+
+export const changePattern = defineRule({
+  id: 'change-pattern',
+  summary: 'Change how a value is spelled',
+  backward: false,
+  forward: false,
+  silent: true,
+  bump: 'major',
+  safeWay: 'Add an optional column of the right type, move the readers, then drop the old one.',
+  advice: 'The raw column mixes spellings. Read the reconciled model, which reads each era by its own.',
+  *check(pair) {
+    const { column, before, after } = pair;
+    const [from, to] = [spelling(before.pattern), spelling(after.pattern)];
+    // A text that became a date has no spelling left to differ in.
+    const isRetyped = typeChange(pair) === 'changes' && !(before.pattern && after.pattern);
+    if (!inBothEras(pair) || from === to || isRetyped) return;
+    yield `${column.name} changes spelling, from ${from} to ${to}.`;
+  },
 });
 
 const said = (meaning: string | undefined): string => (meaning ? JSON.stringify(meaning) : 'none stated');

@@ -1,4 +1,5 @@
 import { typeText } from '../values/column-type.js';
+import { patternKey } from '../values/pattern.js';
 import type { Declaration } from './declaration.js';
 import type { Cell } from './grid.js';
 
@@ -12,6 +13,8 @@ export type CellKeys = {
   readonly quote?: true;
   readonly null_if?: readonly string[];
   readonly stored?: string;
+  readonly pattern?: string | readonly string[];
+  readonly truncate?: true;
   readonly scale?: string;
   readonly map?: Readonly<Record<string, string>>;
   readonly dual_write?: string;
@@ -37,6 +40,8 @@ export function cellKeys(cell: Cell): CellKeys {
       : { column: source.column, path: pathKey(source.path), quote: source.quote || undefined }),
     null_if: cell.nullIf.length > 0 ? cell.nullIf : undefined,
     stored: stored && typeText(stored),
+    pattern: patternKey(cell.pattern),
+    truncate: cell.truncate,
     scale,
     map: cell.map.size > 0 ? Object.fromEntries(cell.map) : undefined,
     dual_write: cell.dualWrite,

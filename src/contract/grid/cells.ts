@@ -26,21 +26,32 @@ export function acceptedValues(column: Column): string[] | undefined {
 /** Whether the reconciled model has `<name>__label`. */
 export const hasLabel = (column: Column): boolean => column.hasState && acceptedValues(column) !== undefined;
 
-const readingParts = ['source', 'nullIf', 'stored', 'scale'] as const;
+const readingParts = ['source', 'nullIf', 'stored', 'pattern', 'truncate', 'scale'] as const;
 // The eras that no override tells apart share the parts of their reading, and so can share its key.
 const knownKeys = new WeakMap<Cell['map'], { readonly cell: Cell; readonly key: string }>();
 
 /** Equal for two cells that are read alike. */
 export function readingKey(cell: Cell): string {
-  const { recorded, source, nullIf, stored, scale, map } = cell;
+  const { recorded, source, nullIf, stored, pattern, truncate, scale, map } = cell;
   if (!recorded) return 'not recorded';
   const known = knownKeys.get(map);
   if (known && readingParts.every((part) => known.cell[part] === cell[part])) return known.key;
   const from = source.kind === 'sql' ? source.sql : [source.column, source.quote, source.path];
-  const key = JSON.stringify([from, nullIf.toSorted(), stored && typeText(stored), scale, [...map].sort()]);
+  const key = JSON.stringify([
+    from,
+    nullIf.toSorted(),
+    stored && typeText(stored),
+    scale,
+    [...map].sort(),
+    ...((pattern ?? truncate) ? [pattern, truncate] : []),
+  ]);
   knownKeys.set(map, { cell, key });
   return key;
 }
+
+/** Equal for two cells that make the same value of a stored one, before `map`. */
+export const conversionKey = ({ stored, pattern, truncate, scale }: Cell): string =>
+  JSON.stringify([stored && typeText(stored).toLowerCase(), pattern, truncate, scale]);
 
 /** Whether a row's era must be known to read the column. Staged eras count: their rows have no known era. */
 export const isEraDependent = (column: Pick<Column, 'cells'>): boolean =>

@@ -1,5 +1,6 @@
 // A cell in words, one short phrase for each key.
 import { typeText } from '../values/column-type.js';
+import { patternText } from '../values/pattern.js';
 import type { Bounds, Cell, CellSource } from './grid.js';
 
 const value = (text: string): string => (/^[\p{L}\p{N}_.-]+$/u.test(text) ? text : JSON.stringify(text));
@@ -12,7 +13,7 @@ const sourceText = (source: CellSource): string =>
 
 /** `implied` is the column's implied value, if it has one. */
 export function describeReading(
-  { recorded, source, nullIf, stored, scale, map }: Cell,
+  { recorded, source, nullIf, stored, pattern, truncate, scale, map }: Cell,
   implied?: string,
 ): string[] {
   if (!recorded) return [implied === undefined ? 'not recorded' : `implied ${value(implied)}`];
@@ -20,6 +21,8 @@ export function describeReading(
     sourceText(source),
     nullIf.length > 0 && `null if ${list(nullIf.map(value))}`,
     stored && `stored ${typeText(stored)}`,
+    pattern && `pattern ${patternText(pattern)}`,
+    truncate && 'cut to microseconds',
     scale !== undefined && `times ${scale}`,
     map.size > 0 && `map ${list([...map].map((pair) => pair.map(value).join(' -> ')))}`,
   ].filter((phrase) => typeof phrase === 'string');

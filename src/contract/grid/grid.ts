@@ -146,8 +146,12 @@ export interface Cell {
   readonly recorded: boolean;
   readonly source: CellSource;
   readonly nullIf: readonly string[];
-  /** Defaults to the column's type. */
+  /** Defaults to the column's type, or to text under `pattern` or `truncate`. */
   readonly stored?: ColumnType;
+  /** How the stored text spells a time or a number. The first that reads it counts. Never empty. */
+  readonly pattern?: readonly string[];
+  /** Digits past the microsecond are cut. */
+  readonly truncate?: true;
   /** A plain decimal other than 1. */
   readonly scale?: string;
   readonly map: ReadonlyMap<string, string>;

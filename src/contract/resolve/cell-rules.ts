@@ -2,8 +2,9 @@
 import type { YamlPath } from '../../yaml/file.js';
 import type { Bounds } from '../grid/grid.js';
 import type { CellInput } from '../schema/schema.js';
-import { type ColumnType, isNumber, typeText } from '../values/column-type.js';
+import { type ColumnType, isNumber, isTime, typeText } from '../values/column-type.js';
 import { plainDecimal } from '../values/decimal.js';
+import { isPastPatterns, parsePattern } from '../values/pattern.js';
 import { isoTime, typedValue } from '../values/typed-value.js';
 import type { Resolving } from './context.js';
 
@@ -16,6 +17,7 @@ interface CellUnderCheck {
 
 export function checkCell(cell: CellUnderCheck, resolving: Resolving): void {
   checkConflicts(cell, resolving);
+  checkPatternSource(cell, resolving);
   for (const key of ['null_rate', 'distinct', 'range', 'mean'] as const) {
     checkBounds(cell.keys[key], cell.pathOf(key), resolving);
   }
@@ -50,6 +52,16 @@ function checkConflicts({ name, keys, pathOf }: CellUnderCheck, { report }: Reso
   }
 }
 
+function checkPatternSource({ name, keys, pathOf }: CellUnderCheck, { report }: Resolving): void {
+  if (!keys.pattern || !keys.stored || !isPastPatterns(keys.stored, keys.pattern)) return;
+  report(
+    'pattern-of-typed',
+    pathOf('pattern'),
+    `${name} is stored as ${typeText(keys.stored)}, which leaves this "pattern" nothing to read.`,
+    'Write "stored: text" beside it, or give the pattern only to the eras that wrote text.',
+  );
+}
+
 export function checkBounds(
   bounds: Bounds | null | undefined,
   path: YamlPath,
@@ -66,7 +78,7 @@ export function checkBounds(
 }
 
 function checkUntyped({ name, keys, pathOf }: CellUnderCheck, { report }: Resolving): void {
-  for (const key of ['stored', 'scale'] as const) {
+  for (const key of ['stored', 'pattern', 'truncate', 'scale'] as const) {
     if (keys[key])
       report(
         'needs-type',
@@ -102,6 +114,13 @@ function checkAgainstType(
     }
   };
   for (const key of ['scale', 'mean'] as const) if (keys[key] && !isNumber(type)) misplaced(key, 'a number');
+  const kinds = (keys.pattern ?? [])
+    .map((text) => parsePattern(text).kind)
+    .filter((kind) => kind !== 'refused');
+  if (kinds.includes('number') && !isNumber(type)) misplaced('pattern', 'a number');
+  else if (kinds.some((kind) => kind !== 'number') && !isTime(type))
+    misplaced('pattern', 'a date or a timestamp');
+  if (keys.truncate && (!isTime(type) || type.kind === 'date')) misplaced('truncate', 'a timestamp');
   if (keys.range && (type.kind === 'text' || type.kind === 'boolean'))
     misplaced('range', 'a number, a date or a time');
   // A bound on a number need not be a value of its type: 0.5 bounds an integer well enough.

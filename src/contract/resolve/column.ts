@@ -4,6 +4,7 @@ import { isConverted, isEraDependent } from '../grid/cells.js';
 import type { Cell, Column, Era } from '../grid/grid.js';
 import { withoutRepeats } from '../grid/runs.js';
 import { type CellInput, cellKeyNames, type ColumnInput } from '../schema/schema.js';
+import { isPastPatterns } from '../values/pattern.js';
 import { checkCell } from './cell-rules.js';
 import type { Resolving } from './context.js';
 import { checkImplied } from './implied.js';
@@ -168,6 +169,7 @@ function inherit(column: CellInput, override: CellInput): CellInput {
   const dropped = cellKeyNames.flatMap((key) => (override[key] ? (rivals[key] ?? []) : []));
   // `null_rate: {max: 0}` is another way to say required, so an era that is not required drops it too.
   if (override.required !== undefined && column.null_rate?.max === '0') dropped.push('null_rate');
+  if (override.stored && isPastPatterns(override.stored, column.pattern ?? [])) dropped.push('pattern');
   return { ...column, ...Object.fromEntries(dropped.map((key) => [key, undefined])), ...override };
 }
 
@@ -182,7 +184,9 @@ function toCell(name: string, column: ColumnInput, keys: CellInput, era: Era, at
       ? { kind: 'sql', sql: keys.sql, at }
       : { kind: 'column', column: physical ?? name, quote: keys.quote ?? false, path: keys.path ?? [] },
     nullIf: [...new Set(keys.null_if)],
-    stored: keys.stored ?? column.type,
+    stored: keys.stored ?? (keys.pattern || keys.truncate ? { kind: 'text' } : column.type),
+    pattern: keys.pattern ?? undefined,
+    truncate: keys.truncate || undefined,
     scale: keys.scale === '1' ? undefined : (keys.scale ?? undefined),
     map: new Map(Object.entries(keys.map ?? {})),
     dualWrite: keys.dual_write ?? undefined,

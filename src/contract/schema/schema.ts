@@ -114,7 +114,12 @@ const cellKeys = {
     listOf(notNull("A null is null already.\nIf you mean the word, put it in quotes: 'null'.")),
     'Stored values that mean null.',
   ),
-  stored: clearable(type, 'The type that this era wrote. Default: type.'),
+  stored: clearable(type, 'The type that this era wrote. Default: type, or text under pattern or truncate.'),
+  pattern: clearable(
+    patterns,
+    "How it was spelled: strftime patterns, tried in order; '1.234,5' or '1,234.5'; epoch_s or epoch_ms.",
+  ),
+  truncate: clearable(flag, 'Let a timestamp lose its digits past the microsecond.'),
   scale: clearable(factor, 'Multiply by this: a change of unit.'),
   map: clearable(
     z.record(z.string(), notNull('A value cannot be renamed to null.\nList it under null_if.')),

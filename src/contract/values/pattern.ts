@@ -1,5 +1,6 @@
 // The `pattern` of a cell: how a stored text spells a time or a number.
 import { listed } from '../../base/words.js';
+import { type ColumnType, isNumber, isTime } from './column-type.js';
 
 /** What each directive of strftime says. */
 const parts = {
@@ -166,6 +167,12 @@ export function patternOf(text: string): Pattern {
   if (pattern.kind === 'refused') throw new Error(`${text} is no pattern: ${pattern.why}.`);
   return pattern;
 }
+
+/** A value that is typed already has a text of the warehouse's own: the double 1.234 would be read as 1234. */
+export const isPastPatterns = (stored: ColumnType, patterns: readonly string[]): boolean =>
+  isTime(stored) ||
+  stored.kind === 'boolean' ||
+  (isNumber(stored) && patterns.some((text) => parsePattern(text).kind === 'number'));
 
 /** `'%d/%m/%Y' or '%d/%m/%y'`. */
 export const patternText = (patterns: readonly string[]): string =>

@@ -17,3 +17,13 @@ export function holds(wide: ColumnType, narrow: ColumnType): boolean {
   // An integer type holds only some of the numbers of its greatest length.
   return room.fraction >= needed.fraction && room.whole - (isInteger(wide) ? 1 : 0) >= needed.whole;
 }
+
+/** A type that holds every value of each of these number types. */
+export function commonNumberType(types: readonly ColumnType[]): ColumnType {
+  const digits = types.flatMap((type) => exactDigits(type) ?? []);
+  if (digits.length < types.length) return { kind: 'double' };
+  if (types.every(({ kind }) => kind !== 'numeric')) return { kind: 'bigint' };
+  const scale = Math.max(...digits.map(({ fraction }) => fraction));
+  const precision = Math.min(38, scale + Math.max(...digits.map(({ whole }) => whole)));
+  return { kind: 'numeric', precision, scale };
+}

@@ -47,3 +47,7 @@ export const offset = ` ?${zone}`;
 /** Any of some lower-case words, in any case. */
 export const anyWord = (words: readonly string[]): string =>
   `(${words.map((word) => word.replaceAll(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)).join('|')})`;
+
+/** The years 1 to 9999, in units of ten to the `power` microseconds. */
+export const epochLimits = (power: number): string[] =>
+  [-62_135_596_800_000_000n, 253_402_300_799_999_999n].map((limit) => String(limit / 10n ** BigInt(power)));

@@ -87,8 +87,11 @@ const monthOfAbbreviation = monthBy('month_of_abbreviation', 'abbreviation', abb
 
 const hourOfDay = macro('hour_of_day', ['text'], 'The two digits of an hour such as 7P or 12a.', (text) =>
   lookUp(
-    sql`lower(ltrim(${text}, '0'))`,
-    Array.from({ length: 24 }, (_, hour) => [`${hour % 12 || 12}${hour < 12 ? 'a' : 'p'}`, twoDigits(hour)]),
+    sql`lower(lpad(${text}, 3, '0'))`,
+    Array.from({ length: 24 }, (_, hour) => [
+      `${twoDigits(hour % 12 || 12)}${hour < 12 ? 'a' : 'p'}`,
+      twoDigits(hour),
+    ]),
   ),
 );
 

@@ -11,6 +11,7 @@ import { outputType, physicalType } from '../../views/cell.js';
 import { became, combined, type Effect, isExact, loud, type Outcome, silent, unknown } from '../effect.js';
 import { converted } from '../models/casts.js';
 import { columnCheckSites } from './checks.js';
+import { throughPattern } from './patterns.js';
 import { amongWords, type ContractInput, type Found, named, setOutputs } from './tables.js';
 
 function sourceEffect({ source }: Cell, outcome: Outcome | undefined): Effect | undefined {
@@ -96,6 +97,7 @@ function throughCell(effect: Effect, column: Column, cell: Cell, { change }: Con
   }
   const { value } = effect;
   if (value !== undefined && cell.nullIf.includes(value)) return became(effect, 'nulls');
+  if (cell.pattern) return throughPattern(effect, column, cell, change);
   const type = outputType(column);
   const strict = plainCast(column, cell);
   const read = type ? converted(effect, { type: strict ?? type, lenient: !strict, at }, change) : effect;

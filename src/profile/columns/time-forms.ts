@@ -1,15 +1,7 @@
 // The patterns that a text may have been written by, from its looks.
-import { memo } from '../../base/collections.js';
-import { type Directive, parsePattern } from '../../contract/values/pattern.js';
-import { isoTime } from '../../contract/values/typed-value.js';
-import { clock, dateShape, offset, padded } from '../../dialects/conversion/patterns.js';
-import {
-  firstShortYear,
-  groupsOf,
-  monthNames,
-  shapeOf,
-  weekdayNames,
-} from '../../dialects/conversion/strftime.js';
+import { parsePattern } from '../../contract/values/pattern.js';
+import { finerDigits, readBy } from '../../dialects/conversion/pattern-values.js';
+import { monthNames, weekdayNames } from '../../dialects/conversion/strftime.js';
 
 /** One way to read a time. */
 export interface TimeForm {
@@ -23,38 +15,23 @@ export interface TimeForm {
 export const isoDate: TimeForm = { pattern: 'iso', isDate: true };
 export const isoTimestamp: TimeForm = { pattern: 'iso', isDate: false };
 
-const whole = (pattern: string) => new RegExp(`^${pattern}$`);
-const [isIsoDate, isIsoTime] = [whole(padded(dateShape)), whole(padded(`${dateShape}${clock}(${offset})?`))];
+export const isFinerThanMicroseconds = (text: string): boolean =>
+  /[1-9]/.test(finerDigits.exec(text)?.[0] ?? '');
 
-const finer = /(?<=[.,]\d{6})\d+/;
+export const isReadBy = (form: TimeForm, text: string): boolean =>
+  readBy(form.pattern, text) !== undefined && (form.pattern !== 'iso' || form.isDate !== text.includes(':'));
 
-export const isFinerThanMicroseconds = (text: string): boolean => /[1-9]/.test(finer.exec(text)?.[0] ?? '');
+/** Equal for two patterns that may both read one text. */
+export const shapeKey = (pattern: string): string => pattern.replaceAll(/%[dmy]/g, '%d').replace('%B', '%b');
 
-const readerOf = memo((pattern: string) => {
-  const parsed = parsePattern(pattern);
-  if (parsed.kind !== 'strftime') return undefined;
-  const { pattern: groups, fields } = groupsOf(parsed.tokens);
-  return { shape: whole(shapeOf(parsed.tokens, '[0-9]*')), groups: new RegExp(groups), fields };
-});
+/** From 1995 to 2099. */
+const epochs = [
+  { pattern: 'epoch_s', isDate: false, least: 8e8, most: 4.1e9 },
+  { pattern: 'epoch_ms', isDate: false, least: 8e11, most: 4.1e12 },
+];
 
-/** The day that a form reads in a text, as the warehouse would with `truncate`, but before any offset. */
-export function dayIn(text: string, { pattern, isDate }: TimeForm): string | undefined {
-  const existing = (day: string) => (isoTime(day) === undefined ? undefined : day);
-  if (pattern === 'iso')
-    return (isDate ? isIsoDate : isIsoTime).test(text.replace(finer, ''))
-      ? existing(text.trim().slice(0, 10))
-      : undefined;
-  const reader = readerOf(pattern);
-  const groups = reader?.shape.test(text) ? reader.groups.exec(text) : undefined;
-  if (!reader || !groups) return undefined;
-  const field = (wanted: Directive) =>
-    groups.slice(1)[reader.fields.findIndex(({ directive }) => directive === wanted)]?.toLowerCase();
-  const year = field('Y') ?? `${Number(field('y')) < firstShortYear ? 20 : 19}${field('y') ?? ''}`;
-  const month =
-    field('m') ??
-    String(1 + monthNames.findIndex((name) => name === field('B') || name.slice(0, 3) === field('b')));
-  return existing(`${year}-${month.padStart(2, '0')}-${(field('d') ?? '1').padStart(2, '0')}`);
-}
+export const epochsLike = (text: string): TimeForm[] =>
+  epochs.filter(({ least, most }) => Number(text) >= least && Number(text) < most);
 
 const anyClock =
   /(?<!\d)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?(?: ?(?:UTC|GMT))?(?: ?(?:Z|[+-]\d\d(?::?\d\d)?(?!\d)))?/i;
@@ -102,8 +79,8 @@ const firstFields: Partial<Record<string, 'day' | 'month' | 'year'>> = { d: 'day
 export function formsLike(stored: string): TimeForm[] {
   const text = stored.trim().replaceAll(/ +/g, ' ');
   if (text.length > 60) return [];
-  if (isIsoDate.test(text)) return [isoDate];
-  if (isIsoTime.test(text.replace(finer, ''))) return [isoTimestamp];
+  const iso = [isoDate, isoTimestamp].filter((form) => isReadBy(form, text));
+  if (iso.length > 0) return iso;
   const [compact, between, digits, zulu = ''] = /^(?:19|20)\d{6}(?:([T _-]?)(\d{6})(Z)?)?$/.exec(text) ?? [];
   if (compact)
     return [{ pattern: `%Y%m%d${digits ? `${between ?? ''}%H%M%S${zulu}` : ''}`, isDate: !digits }];
@@ -128,7 +105,9 @@ export function formsLike(stored: string): TimeForm[] {
     // May is its own abbreviation.
     const spellings = /\bmay\b/i.test(text) ? [pattern, pattern.replace('%b', '%B')] : [pattern];
     return spellings.flatMap((one) =>
-      readerOf(one) ? { pattern: one, isDate: !time, order: first && { first, separator } } : [],
+      parsePattern(one).kind === 'strftime'
+        ? { pattern: one, isDate: !time, order: first && { first, separator } }
+        : [],
     );
   });
 }

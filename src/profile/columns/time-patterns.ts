@@ -1,6 +1,6 @@
 // Which patterns read a column of times, from the evidence of its texts.
 import { groupBy, sumOf } from '../../base/collections.js';
-import { dayIn, formsLike, isFinerThanMicroseconds, type TimeForm } from './time-forms.js';
+import { formsLike, isFinerThanMicroseconds, isReadBy, type TimeForm } from './time-forms.js';
 
 export interface TimeReading {
   readonly type: { readonly kind: 'date' | 'timestamp' };
@@ -119,7 +119,7 @@ export function chooseTimePatterns(sightings: readonly Sighting[]): TimePatterns
 export function timePatternsFor(texts: readonly string[]): TimePatterns | undefined {
   const forms = formsAmong(texts);
   const each = texts.map((text) => ({
-    forms: forms.filter((form) => dayIn(text, form) !== undefined),
+    forms: forms.filter((form) => isReadBy(form, text)),
     isFiner: isFinerThanMicroseconds(text),
   }));
   return chooseTimePatterns(

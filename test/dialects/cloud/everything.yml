@@ -34,6 +34,8 @@ columns:
   weight: { type: double, stored: text, scale: 0.3, range: { max: 1e300 } }
   gift: { type: boolean, stored: text, since: 2, backfilled: 'false' }
   due: { type: date, column: payload, path: terms.due }
+  billed: { type: timestamp, pattern: ['%d %b %y %I:%M %p', epoch_s], truncate: true }
+  fee: { type: 'numeric(9,2)', pattern: '1.234,5' }
   packed: { type: timestamp, stored: text }
   sent: { type: timestamptz, stored: text, range: { min: '2020-01-01 00:00' } }
   off: { type: 'numeric(9,2)', since: 3, values: [0, 2.5], implied: { value: 0, reason: No discounts. } }
