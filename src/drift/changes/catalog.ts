@@ -5,6 +5,7 @@ import { listed } from '../../base/words.js';
 import type { Cell, Grid } from '../../contract/grid/grid.js';
 import { type Home, homesOf, versionColumns } from '../../contract/grid/homes.js';
 import { type ColumnType, isInteger, sameType, typeText } from '../../contract/values/column-type.js';
+import { isPastPatterns } from '../../contract/values/pattern.js';
 import { holds } from '../../contract/values/type-order.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { changesMeaning, compareNames, spelled } from '../../profile/columns/names.js';
@@ -56,6 +57,9 @@ function typeChanges({ dialect, table, column, cells }: DeclaredColumn): DriftFi
     const [{ declared, actual }] = alike;
     const eras = idsOf(alike.map(({ cell }) => cell));
     const stored = typeText(storedType(actual));
+    const losesPattern = alike.some(
+      ({ cell }) => cell.pattern && isPastPatterns(storedType(actual), cell.pattern),
+    );
     const summary = `Say that it is stored as ${stored}, so that a value that does not fit is unparseable.`;
     return {
       kind: 'type_change',
@@ -67,7 +71,11 @@ function typeChanges({ dialect, table, column, cells }: DeclaredColumn): DriftFi
       edit:
         column.type?.kind === 'other'
           ? undefined
-          : describes(summary, [setEras(column.name, eras, { stored })], 'cells'),
+          : describes(
+              summary,
+              [setEras(column.name, eras, { stored, ...(losesPattern && { pattern: null }) })],
+              'cells',
+            ),
     };
   });
 }

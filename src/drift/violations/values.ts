@@ -6,6 +6,7 @@ import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Column } from '../../contract/grid/grid.js';
 import { isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
+import { patternText } from '../../contract/values/pattern.js';
 import { isAlsoAWord, isPlaceholder } from '../../profile/columns/placeholders.js';
 import { findRecodes, towardsOlder, valuesOf } from '../../profile/columns/recodes.js';
 import { pick } from '../../profile/statistics.js';
@@ -16,23 +17,28 @@ import type { Evidence } from '../evidence/evidence.js';
 import { longestOffendingValue, type OffendingValue } from '../evidence/violations.js';
 import { eraText, examples } from '../wording.js';
 import type { ColumnIncident, Explanation } from './incident.js';
+import { spellingRemedy } from './spellings.js';
 
 const mostNewValues = 10;
 
 const folded = (value: string): string => value.toLowerCase().replaceAll(/[\s_-]/g, '');
 
-/** The incident's offending values, each with where it was seen. Undefined when they are too many to name. */
-export function offenders({ offendingValues, history }: Evidence, { violations }: ColumnIncident) {
+function offendingIn({ offendingValues }: Evidence, { violations }: ColumnIncident): OffendingValue[] {
   const [{ check, column }] = violations;
   const places = new Set(violations.map(({ era, partition }) => JSON.stringify([era, partition])));
   const all = offendingValues.filter((it) => it.check === check && it.column === column);
-  const own = all.filter(({ era, partition }) => places.has(JSON.stringify([era, partition])));
+  return all.filter(({ era, partition }) => places.has(JSON.stringify([era, partition])));
+}
+
+/** The incident's offending values, each with where it was seen. Undefined when they are too many to name. */
+export function offenders(evidence: Evidence, incident: ColumnIncident) {
+  const own = offendingIn(evidence, incident);
   const groups = groupBy(own, ({ found }) => found);
   const isWhole = ({ isCut, found }: OffendingValue) => !isCut && found.length < longestOffendingValue;
   if (groups.length === 0 || groups.length > mostNewValues || !own.every(isWhole)) return undefined;
   return groups.map((alike) => ({
     value: alike[0].found,
-    extent: history.extentAt(alike),
+    extent: evidence.history.extentAt(alike),
     rows: sum(alike.map(({ rows }) => rows)),
   }));
 }
@@ -183,12 +189,17 @@ export function explainUnparseable(evidence: Evidence, incident: ColumnIncident)
     type && isNumber(type)
       ? numberFaults.find(([pattern]) => found.every((it) => pattern.test(it)))
       : undefined;
+  const texts = new Set(offendingIn(evidence, incident).map((value) => value.found));
+  const remedy = spellingRemedy(evidence, incident, [...texts]);
+  const pattern = incident.cell?.pattern;
+  const written = pattern ? ` written as ${patternText(pattern)}` : '';
   return [
     {
       kind: 'unparseable',
-      message: `${column.name} holds text that is not ${incident.violations[0].expected}, such as ${examples(found)}.`,
-      cause: `${fault?.[1] ?? 'A writer uses another format.'} The view gives null there, so totals are too low.`,
-      repair: 'Rewrite these rows, or read them with another "type" or with "sql".',
+      message: `${column.name} holds text that is not ${incident.violations[0].expected}${written}, such as ${examples(found)}.`,
+      repair: 'Rewrite these rows, or read them with another "type" or "pattern".',
+      ...remedy,
+      cause: `${remedy?.cause ?? fault?.[1] ?? 'A writer uses another format.'} The view gives null there, so totals are too low.`,
     },
   ];
 }
