@@ -1,13 +1,14 @@
 import type { Acknowledgement } from '../contract/grid/grid.js';
 
 /** What the draft acts on, and why. */
-type Decision = 'variant' | 'retyped_key' | 'rename' | 'dual_write' | 'number_as_text';
+type Decision = 'variant' | 'retyped_key' | 'rename' | 'dual_write' | 'number_as_text' | 'time_as_text';
 
 /** What the draft leaves to a person. */
 type Question =
   | 'possible_rename'
   | 'possible_recode'
   | 'possible_number'
+  | 'possible_time'
   | 'default_in_history'
   | 'resync'
   | 'filled_later'
@@ -24,7 +25,7 @@ export interface Observation {
 }
 
 export const isDecision = ({ kind }: Observation): boolean =>
-  ['variant', 'retyped_key', 'rename', 'dual_write', 'number_as_text'].includes(kind);
+  ['variant', 'retyped_key', 'rename', 'dual_write', 'number_as_text', 'time_as_text'].includes(kind);
 
 /** Damage that is already there. The draft acknowledges it, so that its tests speak only of what is new. */
 export type Damage = Omit<Acknowledgement, 'column'>;

@@ -8,6 +8,7 @@ import { findEmptyRuns } from '../../profile/steps/boundaries.js';
 import { mergeValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import type { Observation } from '../observation.js';
 import { isEraEdge, type Timeline, whenText } from '../survey/timeline.js';
+import { isInDoubt } from '../survey/typed-text.js';
 import type { Holding, MergedColumn } from './merged-column.js';
 
 const mostValues = 30;
@@ -18,6 +19,8 @@ const rowsOf = (counts: ValueCounts): number => sum([...counts.values()]);
 
 /** A small count is no category, and calling it one would make the lint object to `coalesce(quantity, 0)`. */
 function mayBeCategory({ main, members, type, parses }: MergedColumn): boolean {
+  // A list of texts would stand in the way of an answer that gives the column a type.
+  if (members.some(({ typedText }) => typedText && isInDoubt(typedText))) return false;
   if (parses || isIdentifier(main.name) || members.some(({ valueCounts }) => !valueCounts)) return false;
   if (!type) return main.family === 'text' || (main.type.kind === 'other' && /^enum/i.test(main.type.name));
   return type.kind === 'text' || (isInteger(type) && suggestsCategory(main.name));

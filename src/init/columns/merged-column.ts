@@ -1,16 +1,13 @@
 // An output column of the draft: the physical columns that it is read from, and what each era then holds.
 import { sum } from '../../base/collections.js';
-import { type ColumnType, isNumber, sameType } from '../../contract/values/column-type.js';
 import type { Syntax } from '../../dialects/dialect.js';
-import { declaredType, isNameable } from '../../profile/columns/declared-type.js';
-import { isCode } from '../../profile/columns/names.js';
 import type { Tally } from '../../profile/profile.js';
 import { type Count, pick } from '../../profile/statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import type { Survey, Surveyed } from '../survey/survey.js';
-import { commonNumberType } from '../survey/text-numbers.js';
-import { spansOf, type Timeline } from '../survey/timeline.js';
+import type { Timeline } from '../survey/timeline.js';
 import type { Link } from './links.js';
+import { type Typing, typingOf } from './typing.js';
 
 /** How one era is read. */
 export interface DraftReading {
@@ -20,66 +17,14 @@ export interface DraftReading {
   readonly link?: Link;
 }
 
-export interface MergedColumn {
+export interface MergedColumn extends Typing {
   /** The column that is written now, or was last. */
   readonly main: Surveyed;
   /** Oldest first. */
   readonly members: readonly Surveyed[];
   readonly links: readonly Link[];
-  /** Absent where a contract has no name for it. */
-  readonly type?: ColumnType;
-  /** Whether text is read as numbers. */
-  readonly parses: boolean;
   /** For each era. */
   readonly readings: readonly DraftReading[];
-}
-
-export const mostSpans = 5;
-
-/** The slices of a text column that hold something other than a number or a stand-in for null. */
-export const junkSlices = ({ textNumbers }: Surveyed): number[] =>
-  textNumbers?.junk.flatMap((rows, slice) => (rows > 0 ? slice : [])) ?? [];
-
-/** As numbers, the releases 1.1 and 1.10 would be one. */
-function spellsANumberTwice({ valueCounts = [] }: Surveyed): boolean {
-  const numbers = [...mergeValueCounts(valueCounts).keys()].flatMap((value) =>
-    /^\d+\.\d*[1-9]0*$/.test(value) ? Number(value) : [],
-  );
-  return new Set(numbers).size < numbers.length;
-}
-
-/** A little junk in a few places is damage. More means that the column is not numbers. */
-function numberTypeOf(column: Surveyed, timeline: Timeline): ColumnType | undefined {
-  const { textNumbers, type, family } = column;
-  if (family !== 'text') return isNumber(type) ? type : undefined;
-  if (!textNumbers || sum(textNumbers.junk) > 0.01 * textNumbers.numbers) return undefined;
-  if (spellsANumberTwice(column)) return undefined;
-  // Junk in the rows with no partition cannot be acknowledged by its place.
-  if (textNumbers.junk[timeline.slices.length]) return undefined;
-  const spans = spansOf(timeline, junkSlices(column));
-  return spans.length <= mostSpans && junkSlices(column).length <= Math.max(1, timeline.slices.length / 10)
-    ? textNumbers.type
-    : undefined;
-}
-
-function typeOf(
-  syntax: Syntax,
-  members: readonly Surveyed[],
-  main: Surveyed,
-  timeline: Timeline,
-): Pick<MergedColumn, 'type' | 'parses'> {
-  const texts = members.filter(({ family }) => family === 'text');
-  if (texts.length === 0 && members.every(({ type }) => sameType(type, main.type))) {
-    const type = declaredType(syntax, main);
-    const fitsAll = members.every((member) => sameType(declaredType(syntax, member), type));
-    return { type: fitsAll ? type : undefined, parses: false };
-  }
-  const types = members.flatMap((member) => numberTypeOf(member, timeline) ?? []);
-  if (types.length === members.length && !(texts.length > 0 && isCode(main.name))) {
-    return { type: commonNumberType(types), parses: texts.length > 0 };
-  }
-  const isPlain = members.length > 1 || isNameable(main.type);
-  return { type: isPlain ? { kind: 'text' } : undefined, parses: false };
 }
 
 function readingOf(
@@ -112,7 +57,8 @@ export function mergeColumns(syntax: Syntax, { columns, links, timeline }: Surve
         era.slices,
       ),
     );
-    return { main, members, links: chain, readings, ...typeOf(syntax, members, main, timeline) };
+    const sources = readings.map((reading) => reading.sources);
+    return { main, members, links: chain, readings, ...typingOf(syntax, members, main, sources, timeline) };
   });
 }
 
@@ -138,7 +84,7 @@ function holdingOf(
   if (!tally) return [];
   const twice =
     sources.length > 1 ? sum(['same', 'differ'].map((kind) => link?.agreement[slice]?.get(kind) ?? 0)) : 0;
-  const blanks = parses ? sum(read.map(({ textNumbers }) => textNumbers?.blanks[slice] ?? 0)) : 0;
+  const blanks = parses ? sum(read.map(({ typedText }) => typedText?.blanks[slice] ?? 0)) : 0;
   const hits = Math.min(tally.rows, Math.max(0, sum(tallies.map((each) => each.hits)) - twice - blanks));
   const valueCounts = read.flatMap((source) => source.valueCounts?.[slice] ?? []);
   return [

@@ -5,7 +5,8 @@ import { pick, pooled, shareOf, within } from '../../profile/statistics.js';
 import { findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
 import type { Damage } from '../observation.js';
 import { spansOf, type Timeline } from '../survey/timeline.js';
-import { type Holding, isEraDependent, type MergedColumn, mostSpans } from './merged-column.js';
+import { type Holding, isEraDependent, type MergedColumn } from './merged-column.js';
+import { mostSpans } from './typing.js';
 
 /** Undefined for a column that needs none. Whatever is empty must be allowed or acknowledged, or drift would report it. */
 export function nullRates(

@@ -1,9 +1,8 @@
 // What init noticed about a column and leaves to a person, each with its evidence.
 import { sum } from '../../base/collections.js';
-import { percent, quoted, roughly, someOf } from '../../base/display.js';
+import { roughly, someOf } from '../../base/display.js';
 import { counted, listed } from '../../base/words.js';
 import { spanText } from '../../contract/values/partition-span.js';
-import { isCode } from '../../profile/columns/names.js';
 import { lengthOf, median, pick, pooled, shareOf, within } from '../../profile/statistics.js';
 import { type EmptyRun, findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
 import { couldRest } from '../../profile/steps/bursts.js';
@@ -14,6 +13,7 @@ import type { Observation } from '../observation.js';
 import { spansOf, startEraText, type Timeline, whenText } from '../survey/timeline.js';
 import { defaultInHistory, resync } from './defaults.js';
 import type { Holding, MergedColumn } from './merged-column.js';
+import { spellingQuestions } from './spellings.js';
 import { possibleRecodes } from './successions.js';
 
 /** A column's holdings in the timeline's `order`. */
@@ -116,15 +116,6 @@ function emptyStretches({ main, readings }: MergedColumn, series: Series, timeli
   return [{ kind: 'gap', message: `It is empty for ${where}. ${why}` }];
 }
 
-function possibleNumber({ main, parses }: MergedColumn): Observation[] {
-  const { textNumbers } = main;
-  if (parses || !textNumbers?.type || isCode(main.name)) return [];
-  const share = textNumbers.numbers / (textNumbers.numbers + sum(textNumbers.junk));
-  if (share < 0.5 || share === 1) return [];
-  const message = `Numbers stored as text? ${percent(share)} of its values are numbers. With a number type and "stored: text", the rest would be unparseable.`;
-  return [{ kind: 'possible_number', message }];
-}
-
 export function questionsAbout(
   merged: MergedColumn,
   holdings: readonly Holding[],
@@ -135,7 +126,7 @@ export function questionsAbout(
   const resynced = resync(merged, timeline, syncs);
   return [
     ...possibleRecodes(merged, series, timeline),
-    ...possibleNumber(merged),
+    ...spellingQuestions(merged),
     ...defaultInHistory(series, timeline, syncs),
     ...unitChanges(merged, series, timeline),
     ...(resynced.length > 0 ? resynced : emptyStretches(merged, series, timeline)),

@@ -1,10 +1,9 @@
 // The keys that say how each era of a column is read, and the evidence for them.
 import { sum } from '../../base/collections.js';
-import { quoted } from '../../base/display.js';
 import { counted, listed } from '../../base/words.js';
 import type { Keys } from '../../contract/edit.js';
 import { pathKey } from '../../contract/grid/cell-keys.js';
-import { sameType, typeText } from '../../contract/values/column-type.js';
+import { isTime, sameType, typeText } from '../../contract/values/column-type.js';
 import { spanText } from '../../contract/values/partition-span.js';
 import type { Dialect, Syntax } from '../../dialects/dialect.js';
 import { isNameable } from '../../profile/columns/declared-type.js';
@@ -17,7 +16,9 @@ import { sourceSql } from '../../views/cell.js';
 import type { Damage, Observation } from '../observation.js';
 import { spansOf, type Timeline } from '../survey/timeline.js';
 import type { Link } from './links.js';
-import { type DraftReading, junkSlices, type MergedColumn, mostSpans } from './merged-column.js';
+import type { DraftReading, MergedColumn } from './merged-column.js';
+import { spellingKeys, spellingObservations } from './spellings.js';
+import { junkSlices, mostSpans } from './typing.js';
 
 const mismatches = ({ agreement }: Link, slices: readonly number[]): number[] =>
   slices.filter((slice) => [...(agreement[slice]?.keys() ?? [])].some((kind) => kind !== 'same'));
@@ -77,13 +78,10 @@ export function readingKeys(
 ): (Keys | undefined)[] {
   return merged.readings.map((reading, at) => {
     if (reading.sources.length === 0) return undefined;
-    const nullIf = merged.parses
-      ? reading.sources.flatMap(({ textNumbers }) => textNumbers?.nullIf ?? [])
-      : [];
     const twin = testedTwin(dialect, reading, timeline.eras[at]?.slices ?? [], timeline);
     return {
       ...sourceKeys(dialect, merged, reading, output),
-      null_if: nullIf.length > 0 ? [...new Set(nullIf)] : undefined,
+      ...spellingKeys(merged, reading.sources, at),
       dual_write: twin && spelled(dialect, twin.older.source.column).name,
     };
   });
@@ -104,7 +102,7 @@ export function readingDamage(syntax: Syntax, merged: MergedColumn, timeline: Ti
     ...spansOf(timeline, junk).map((span): Damage => ({
       check: 'parses',
       ...span,
-      reason: 'Some values are not numbers.',
+      reason: `Some values are not ${merged.type && isTime(merged.type) ? 'times' : 'numbers'}.`,
     })),
   ];
 }
@@ -130,18 +128,7 @@ function linkObservations(link: Link, timeline: Timeline): Observation[] {
   ];
 }
 
-export function readingObservations(
-  { links, members, parses }: MergedColumn,
-  timeline: Timeline,
-): Observation[] {
-  const observations = links.flatMap((link) => linkObservations(link, timeline));
-  const texts = parses ? members.flatMap(({ textNumbers }) => textNumbers ?? []) : [];
-  if (texts.length === 0) return observations;
-  const junk = sum(texts.flatMap((text) => text.junk));
-  const others = [
-    ...new Set(texts.flatMap(({ nullIf }) => nullIf.map(quoted))),
-    ...(junk > 0 ? [`${counted(junk, 'value')} that will be unparseable`] : []),
-  ];
-  const message = `Numbers stored as text${others.length > 0 ? `, but for ${listed(others)}` : ''}.`;
-  return [...observations, { kind: 'number_as_text', message }];
-}
+export const readingObservations = (merged: MergedColumn, timeline: Timeline): Observation[] => [
+  ...merged.links.flatMap((link) => linkObservations(link, timeline)),
+  ...spellingObservations(merged),
+];

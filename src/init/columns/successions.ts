@@ -13,11 +13,12 @@ import type { Survey, Surveyed } from '../survey/survey.js';
 import type { Physical } from '../survey/physical.js';
 import { type Timeline, whenText } from '../survey/timeline.js';
 import type { Holding, MergedColumn } from './merged-column.js';
+import { spellingKeys } from './spellings.js';
 
 const takeOver = 'remove that column, give this one its "since" or none, and add';
 
 /** The keys that read an older column in the eras before this one began. */
-function readingEdit(syntax: Syntax, merged: MergedColumn, older: Physical, { eras }: Timeline, more?: Keys) {
+function readingEdit(syntax: Syntax, merged: MergedColumn, older: Surveyed, { eras }: Timeline, more?: Keys) {
   const began = merged.readings.findIndex(({ sources }) => sources.length > 0);
   const ids = eras.filter((_, at) => older.recorded[at] && at < began).map(({ id }) => id);
   const selector = ids.length > 1 ? `${ids[0] ?? ''}..${ids.at(-1) ?? ''}` : (ids[0] ?? eras[0]?.id ?? '');
@@ -26,7 +27,16 @@ function readingEdit(syntax: Syntax, merged: MergedColumn, older: Physical, { er
   const stored = merged.type && (merged.parses || !sameType(type, merged.type)) ? typeText(type) : undefined;
   // The column's own path would otherwise apply there too.
   const path = pathKey(older.source.path) ?? (merged.main.source.path.length > 0 ? null : undefined);
-  return keysText({ eras: new Map([[selector, { column, quote, path, stored, ...more }]]) });
+  // So would its pattern.
+  const hasPattern =
+    merged.parses && merged.main.typedText?.readings.some(({ pattern }) => pattern.length > 0);
+  const { pattern = hasPattern ? null : undefined, ...rest } = spellingKeys(
+    merged,
+    [older],
+    Math.max(0, began - 1),
+  );
+  const spelling = { pattern, ...rest };
+  return keysText({ eras: new Map([[selector, { column, quote, path, stored, ...spelling, ...more }]]) });
 }
 
 /** The columns that ended as this one began, with other values in like shares. The likeliest comes first. */
@@ -51,7 +61,14 @@ const mapOf = (recode: Recode): Keys => ({ map: towardsNewer(recode) });
 /** About the oldest of a column's names. */
 export function possibleRenames(syntax: Syntax, merged: MergedColumn, survey: Survey): Observation[] {
   const [newer = merged.main] = merged.members;
-  const edit = (older: Physical, more?: Keys) => readingEdit(syntax, merged, older, survey.timeline, more);
+  const edit = (older: Physical, more?: Keys) =>
+    readingEdit(
+      syntax,
+      merged,
+      survey.columns.find(({ name }) => name === older.name) ?? older,
+      survey.timeline,
+      more,
+    );
   const recodes = recodedFrom(newer, survey).slice(0, 2);
   const links = survey.possibleLinks.filter(
     (link) => link.newer.name === newer.name && !recodes.some(({ older }) => older.name === link.older.name),

@@ -2,6 +2,7 @@
 import { groupBy } from '../../base/collections.js';
 import type { Partition } from '../../contract/grid/grid.js';
 import { type ColumnType, isNumber, sameType } from '../../contract/values/column-type.js';
+import { commonNumberType } from '../../contract/values/type-order.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { NULL, where } from '../../sql/conditions.js';
 import { type Sql, word } from '../../sql/fragment.js';
@@ -10,7 +11,6 @@ import { sql } from '../../sql/sql.js';
 import { readPartition } from '../../views/home-rows.js';
 import { tableSql } from '../../warehouse/table.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
-import { commonNumberType } from '../survey/text-numbers.js';
 import type { Member } from './member.js';
 
 export const [TIME, MEMBER] = [word('erawise_time'), word('erawise_member')];

@@ -20,8 +20,8 @@ import { type Arrangement } from '../family/arrangement.js';
 import { withInnerColumns } from './keys.js';
 import { type Physical, physicalOf } from './physical.js';
 import type { Source, SurveyColumn } from './survey-column.js';
-import { numberKindProbe, type TextNumbers, textNumbersOf } from './text-numbers.js';
 import { type Timeline, timelineByBoundaries, timelineByVersion } from './timeline.js';
+import { type TypedText, typedTextProbe } from './typed-text.js';
 import { readVersions, type Versioning } from './versions.js';
 import { checkOrder } from './write-time.js';
 
@@ -40,7 +40,7 @@ export interface SurveyRequest {
 export interface Surveyed extends Physical {
   /** Only for a column with few values: one for each slice, and last, one for the rows with no partition. */
   readonly valueCounts?: readonly ValueCounts[];
-  readonly textNumbers?: TextNumbers;
+  readonly typedText?: TypedText;
 }
 
 export interface Survey {
@@ -146,10 +146,10 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const wanted = physical.map((column) => ({
     column,
     values: hasFewValues(column) ? countable(dialect, column) : undefined,
-    numberKinds: numberKindProbe(dialect, column, profile.unpartitioned),
+    kinds: typedTextProbe(dialect, column, profile.unpartitioned),
   }));
   const probes = [
-    ...wanted.flatMap(({ values, numberKinds }) => [values, numberKinds]),
+    ...wanted.flatMap(({ values, kinds }) => [values, kinds?.sql]),
     ...pairs.map(({ probe }) => probe),
   ].filter((probe) => probe !== undefined);
   progress?.(`Scan 2 of 2: comparing values in ${table.name}`);
@@ -160,10 +160,10 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     probes,
   );
   const countsOf = (probe: Sql) => valueCounts[probes.indexOf(probe)] ?? [];
-  const columns = wanted.map(({ column, values, numberKinds }) => ({
+  const columns = wanted.map(({ column, values, kinds }) => ({
     ...column,
     valueCounts: values === undefined ? undefined : countsOf(values),
-    textNumbers: numberKinds === undefined ? undefined : textNumbersOf(countsOf(numberKinds)),
+    typedText: kinds?.judge(countsOf(kinds.sql), timeline),
   }));
   return {
     timeline,

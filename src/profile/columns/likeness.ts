@@ -1,9 +1,11 @@
 // Whether the values that one column ended with look like those that another began with.
 import { sum } from '../../base/collections.js';
 import { percent, quoted, roughly } from '../../base/display.js';
+import { readBy } from '../../dialects/conversion/pattern-values.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
 import { median, pooled, shareOf } from '../statistics.js';
+import { formsLike } from './time-forms.js';
 import { compareNames, isCode } from './names.js';
 import { unitFactor } from '../steps/magnitude-steps.js';
 
@@ -101,9 +103,26 @@ function compareTexts(a: ColumnWindow, b: ColumnWindow): Likeness {
     : { grade: 'possible', evidence };
 }
 
+/** What a column's values stand for, even as text that the first pass could not measure. */
+function standsFor(window: ColumnWindow): 'numbers' | 'times' | undefined {
+  const { column, tallies } = window;
+  if (holdsNumbers(window)) return 'numbers';
+  if (column.family !== 'text') return ['date', 'timestamp'].includes(column.family) ? 'times' : undefined;
+  const ends = tallies.slice(0, 7).flatMap(({ min = '', max = '' }) => [min, max]);
+  const areMost = (test: (text: string) => unknown) =>
+    ends.filter(test).length >= Math.max(1, ends.length / 2);
+  if (areMost((text) => readBy('1,234.5', text) ?? readBy('1.234,5', text))) return 'numbers';
+  return areMost((text) => formsLike(text).length > 0) ? 'times' : undefined;
+}
+
 function compareValues(a: ColumnWindow, b: ColumnWindow): Likeness {
   const types = `${a.column.nativeType} and ${b.column.nativeType}`.toLowerCase();
-  if (!areOneKind(a, b)) return { grade: 'unlike', evidence: `their types are ${types}` };
+  if (!areOneKind(a, b)) {
+    const kind = standsFor(a);
+    return kind && kind === standsFor(b)
+      ? { grade: 'possible', evidence: `both hold ${kind}` }
+      : { grade: 'unlike', evidence: `their types are ${types}` };
+  }
   if (holdsNumbers(a) && holdsNumbers(b)) return compareNumbers(a, b);
   if (a.column.family === 'text') return compareTexts(a, b);
   return { grade: 'possible', evidence: `both are ${a.column.nativeType.toLowerCase()}` };
