@@ -1,6 +1,7 @@
 // What the analysis speaks of: gaps, and the places where SQL makes a claim of one.
 import { memo } from '../base/collections.js';
 import type { Column, Era, Grid } from '../contract/grid/grid.js';
+import { positionOf } from '../contract/grid/homes.js';
 import type { ManifestNode } from '../dbt/manifest.js';
 import type { Expr } from '../parse/syntax.js';
 
@@ -20,7 +21,7 @@ export const originOf = ({ grid, column }: Gap): string => `${grid.name}.${colum
 /** Some eras of one contract: a bit for each, by its place. */
 export type Eras = bigint;
 
-export const eraBit = (grid: Grid, era: Era): Eras => 1n << BigInt(grid.eras.indexOf(era));
+export const eraBit = (grid: Grid, era: Era): Eras => 1n << BigInt(positionOf(grid, era));
 
 export const erasIn = (grid: Grid, eras: Eras): Era[] =>
   grid.eras.filter((_, index) => (eras >> BigInt(index)) & 1n);

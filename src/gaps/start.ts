@@ -1,25 +1,29 @@
 // Where gaps begin: at a contract's generated models, and at the raw tables under them.
 import { groupBy, memo } from '../base/collections.js';
-import { hasLabel, liveCells, liveEras, recordedCells } from '../contract/grid/cells.js';
+import { hasLabel, liveEras } from '../contract/grid/cells.js';
 import { type Stretch, stretchesOf } from '../contract/grid/era-dates.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
-import { isParsed, partitionReadings, rowTables, versionColumns } from '../contract/grid/homes.js';
+import {
+  isParsed,
+  partitionReadings,
+  positionOf,
+  rowTables,
+  versionColumns,
+} from '../contract/grid/homes.js';
 import { labelName, type Labels, stateName } from '../contract/grid/names.js';
 import { nextPartition, readPartitionValue, utcInstant } from '../contract/values/partition-value.js';
 import { isoTime } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
 import { pathLabel } from '../lineage/paths.js';
 import { wordsIn } from '../lineage/unseen.js';
+import { factsOf, householdOf, isGap, physicalName } from './facts.js';
 import { eraBit, gapOf } from './gap.js';
 import { cohortOf, type Vector } from './rows.js';
 import type { StoredStrand } from './stored.js';
 import { anything, exactly, type Known, type Range } from './values/known.js';
 import { claimsOn, plain, restsOnGap, shownNull, unknownValue, type Value } from './values/value.js';
 
-const isGap = (column: Column, { recorded }: Cell): boolean => !recorded && !column.implied;
-
-const hasMeanings = (column: Column): boolean =>
-  new Set(recordedCells(column).map(({ meaning }) => meaning)).size > 1;
+export { hasGaps } from './facts.js';
 
 /** One strand, with a cohort for each time that an era was written. `valueIn` is asked once for each era. */
 function strandOf(
@@ -47,10 +51,7 @@ function strandOf(
 
 function partitionIn(grid: Grid, era: Era, stretch: Stretch): Known {
   const { partition, version } = grid;
-  const isMixed =
-    versionColumns(version).length > 0 ||
-    version.kind === 'sql' ||
-    grid.eras.some((other) => other.relations);
+  const isMixed = versionColumns(version).length > 0 || version.kind === 'sql' || factsOf(grid).hasOwnTables;
   const isInstant = partition.type?.kind.startsWith('timestamp') ?? false;
   // A day in UTC is not a local one.
   const grain =
@@ -90,30 +91,19 @@ function rangeIn({ partition }: Grid, { first, last, before }: Stretch): Range |
   return { low: first ? time(spelled(first)) : -Infinity, high, unit: isDay ? 'day' : 'time' };
 }
 
-/** Its `key`, where that is one column. With none declared, a column that is named as the table's id. */
-function keyOf(grid: Grid): Column | undefined {
-  if (grid.key.length > 0)
-    return grid.key.length === 1 ? grid.columns.find(({ name }) => name === grid.key[0]) : undefined;
-  const stem = grid.name.toLowerCase().replace(/(ie|e)?s$/, '');
-  const isId = (name: string) => name === 'id' || new RegExp(`^${stem}(y|e|s|es)?_?id$`).test(name);
-  return grid.columns.find(({ name }) => isId(name.toLowerCase()));
-}
-
 /** A function that gives a column's value in an era that recorded it. */
 function recorded(grid: Grid, column: Column, more: Partial<Value> = {}): (cell: Cell) => Value {
-  if (column === keyOf(grid)) return ({ era }) => ({ ...plain({ onlyIn: { column, era } }), isKey: true });
+  const { key, withMeanings } = factsOf(grid);
+  if (column === key) return ({ era }) => ({ ...plain({ onlyIn: { column, era } }), isKey: true });
   const usual = Object.keys(more).length > 0 ? { ...unknownValue, ...more } : unknownValue;
-  if (!hasMeanings(column)) return () => usual;
+  if (!withMeanings.has(column)) return () => usual;
   const meant = memo((text: string): Value => ({ ...usual, meaning: { gap: gapOf(grid, column), text } }));
   return ({ meaning = '' }) => meant(meaning);
 }
 
-const cellIn = (grid: Grid, column: Column, era: Era) => column.cells[grid.eras.indexOf(era)];
+const cellIn = (grid: Grid, column: Column, era: Era) => column.cells[positionOf(grid, era)];
 
 const eraId = (era: Era) => plain(exactly(era.id));
-
-export const hasGaps = (grid: Grid): boolean =>
-  grid.columns.some((column) => hasMeanings(column) || liveCells(column).some((cell) => isGap(column, cell)));
 
 /** The reconciled model, or its quarantine. */
 export function atView(grid: Grid, node: ManifestNode, labels: Labels): StoredStrand {
@@ -145,23 +135,11 @@ export function atView(grid: Grid, node: ManifestNode, labels: Labels): StoredSt
   return strandOf(grid, liveEras(grid), [...columns, ['era', eraId]]);
 }
 
-/** A physical column, or a key inside one. */
-const physicalName = ({ source }: Cell): string | undefined =>
-  source.kind === 'column' ? pathLabel(source.column, source.path) : undefined;
-
 type Reading = readonly [name: string, valueIn: (era: Era) => Value];
 
 /** A key is no column of the table, so it goes into the value of the one that holds it. */
 function withKeysInside(grid: Grid, readings: readonly Reading[]): Reading[] {
-  const holders = new Map(
-    grid.columns
-      .flatMap(recordedCells)
-      .flatMap(({ source }) =>
-        source.kind === 'column' && source.path.length > 0
-          ? [[pathLabel(source.column, source.path), source.column.toLowerCase()] as const]
-          : [],
-      ),
-  );
+  const { holders } = factsOf(grid);
   return groupBy(readings, ([name]) => holders.get(name) ?? name).flatMap((all): Reading[] => {
     const holder = holders.get(all[0][0]) ?? all[0][0];
     const [own, keys] = [all.filter(([name]) => name === holder), all.filter(([name]) => name !== holder)];
@@ -181,11 +159,8 @@ export function atRawTable(
   eras: readonly Era[],
   isByEra = false,
 ): StoredStrand | undefined {
-  // A family's tables are stacked by name, so one may have a column that only others fill.
-  const isHere = ({ era }: Cell) =>
-    grid.family !== undefined || eras.some((other) => other.household === era.household);
-  // Where a model stacks the tables, it may pad a column that some of them lack.
-  const isSpread = rowTables(grid).length > 1 && hasGaps(grid);
+  const { isSpread, namesOf } = factsOf(grid);
+  const households = [...new Set(eras.map((era) => householdOf(grid, era)))];
   const written = memo((era: Era) => {
     const cells = grid.columns
       .flatMap((column) => cellIn(grid, column, era) ?? [])
@@ -200,11 +175,7 @@ export function atRawTable(
     );
   });
   const columns = grid.columns.flatMap((column) => {
-    const names = new Set(
-      recordedCells(column)
-        .filter(isHere)
-        .flatMap((cell) => physicalName(cell) ?? []),
-    );
+    const names = new Set(households.flatMap((household) => namesOf(column).get(household) ?? []));
     const valueIn = recorded(grid, column, names.size > 1 || isSpread ? { cell: column } : {});
     return [...names].map((name) => {
       const gap = emptyColumn(grid, column, node, name);
@@ -248,7 +219,9 @@ export function atRawTable(
   );
   const isTelling = (value: Value): boolean =>
     restsOnGap(value) || value.meaning !== undefined || [...(value.keys?.values() ?? [])].some(isTelling);
-  return isSpread || [...strand.columns.values()].flat().some(isTelling) ? strand : undefined;
+  return isSpread || [...strand.columns.values()].some((vector) => vector.some(isTelling))
+    ? strand
+    : undefined;
 }
 
 function emptyColumn(grid: Grid, column: Column, node: ManifestNode, name: string): Value {

@@ -1,8 +1,9 @@
 // The manifest's nodes that contracts speak of.
-import { hasLabel, recordedCells } from '../contract/grid/cells.js';
+import { hasLabel } from '../contract/grid/cells.js';
 import type { Column, Grid } from '../contract/grid/grid.js';
-import { erasByTable } from '../contract/grid/homes.js';
+import { cellsIn, erasByTable } from '../contract/grid/homes.js';
 import { labelName, modelNames, stateName } from '../contract/grid/names.js';
+import { withoutRepeats } from '../contract/grid/runs.js';
 import { findNode, type Manifest, type ManifestNode } from '../dbt/manifest.js';
 
 /** A model that `generate` wrote. Its columns come from the contract, so its SQL is never read. */
@@ -50,8 +51,8 @@ export function rawColumns(manifest: Manifest, grids: readonly Grid[]): Map<Mani
     for (const [table, eras] of erasByTable(grid, inMain)) {
       const node = findNode(manifest, table);
       const columns = grid.columns.flatMap((column) => {
-        const names = recordedCells(column).flatMap(({ source, era }) =>
-          source.kind === 'column' && eras.includes(era) ? [source.column.toLowerCase()] : [],
+        const names = withoutRepeats(cellsIn(grid, { eras }, column)).flatMap(({ source, recorded }) =>
+          source.kind === 'column' && recorded ? [source.column.toLowerCase()] : [],
         );
         return [...new Set(names)].map((name) => ({ name, grid, column }));
       });
