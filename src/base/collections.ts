@@ -26,10 +26,20 @@ export const chunked = <T>(items: readonly T[], size: number): T[][] =>
 export const compareText = (a: string | null = null, b: string | null = null): number =>
   a === null || b === null ? Number(a === null) - Number(b === null) : a < b ? -1 : Number(a > b);
 
+interface Cache<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
 /** Caches a function by the identity of its argument. */
-export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new Map<Key, Value>();
+export function memo<Key, Value>(
+  compute: (key: Key) => Value,
+  cache?: Cache<Key, Value>,
+): (key: Key) => Value {
   return (key) => {
+    // Many are never called.
+    cache ??= new Map();
     const known = cache.get(key);
     if (known !== undefined || cache.has(key)) return known as Value;
     const value = compute(key);

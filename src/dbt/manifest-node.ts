@@ -92,6 +92,10 @@ const dependsOn = z.object({ nodes: z.array(z.string()).nullish() }).nullish();
 const loose = <T extends z.ZodType>(type: T) => type.optional().catch(undefined);
 const forwardSlashes = (path: string | null | undefined): string => (path ?? '').replaceAll('\\', '/');
 
+const none: readonly never[] = [];
+const listOf = (names: string | readonly string[] = none): readonly string[] =>
+  typeof names === 'string' ? [names] : names;
+
 const nodeFields = z.object({
   resource_type: z.enum(nodeKinds),
   name: z.string(),
@@ -145,7 +149,11 @@ type NodeFields = z.output<typeof nodeFields>;
 
 export const isKnownKind = (type: unknown): boolean => nodeKinds.some((kind) => kind === type);
 
-export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> => ({
+/** Compiled, since a large project has tens of thousands. */
+export const nodeEntry = z.compile(nodeFields);
+
+export const nodeOf = (id: string, node: NodeFields): ManifestNode => ({
+  id,
   kind: node.resource_type,
   name: node.name,
   package: node.package_name,
@@ -158,7 +166,7 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
   identifier: node.identifier || node.alias || node.name,
   relationName: node.relation_name || undefined,
   materialized: node.config?.materialized,
-  uniqueKey: [node.config?.unique_key ?? []].flat(),
+  uniqueKey: listOf(node.config?.unique_key),
   fullRefresh: node.config?.full_refresh,
   eventTime: node.config?.event_time,
   loadedAt: node.config?.loaded_at_field ?? node.loaded_at_field ?? undefined,
@@ -168,8 +176,8 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
   microbatch: microbatchOf(node),
   onSchemaChange: node.config?.on_schema_change,
   isEnforced: node.config?.contract?.enforced,
-  watched: [node.config?.updated_at ?? [], node.config?.check_cols ?? []].flat(),
-  metaColumns: Object.values(node.config?.snapshot_meta_column_names ?? {}).flatMap((name) => name ?? []),
+  watched: listOf(node.config?.updated_at).concat(listOf(node.config?.check_cols)),
+  metaColumns: metaColumnsOf(node),
   onlyWarns: node.config?.severity?.toLowerCase() === 'warn',
   language: node.language ?? 'sql',
   dependsOn: [...new Set(node.depends_on?.nodes)],
@@ -180,7 +188,12 @@ export const nodeEntry = nodeFields.transform((node): Omit<ManifestNode, 'id'> =
     notNull: constraints?.some(({ type }) => type === 'not_null' || type === 'primary_key') ?? false,
   })),
   test: genericTest(node),
-}));
+});
+
+const metaColumnsOf = ({ config }: NodeFields): readonly string[] =>
+  config?.snapshot_meta_column_names
+    ? Object.values(config.snapshot_meta_column_names).flatMap((name) => name ?? [])
+    : none;
 
 const microbatchOf = ({ config }: NodeFields): Microbatch | undefined =>
   config?.materialized === 'incremental' && config.incremental_strategy === 'microbatch' && config.batch_size

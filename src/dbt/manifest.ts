@@ -10,6 +10,7 @@ import {
   isKnownKind,
   type ManifestNode,
   nodeEntry,
+  nodeOf,
 } from './manifest-node.js';
 import { type Project, shownPath } from './project.js';
 
@@ -42,7 +43,7 @@ export function readManifest(path: string, shown = path): Manifest {
     if (!isRecord(entry) || !isKnownKind(entry.resource_type)) return;
     // A test of a disabled model stays among the nodes, switched off.
     if (isRecord(entry.config) && entry.config.enabled === false) return;
-    nodes.set(id, { id, ...parseEntry(artifact, nodeEntry, id, entry) });
+    nodes.set(id, nodeOf(id, parseEntry(artifact, nodeEntry, id, entry)));
   };
   readArtifact(artifact, {
     metadata: (key, value) => typeof value === 'string' && metadata.set(key, value),

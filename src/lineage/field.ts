@@ -112,7 +112,7 @@ export function fieldOf(expr: Expr | undefined): Field | undefined {
 /** The same, or both sides of a FULL JOIN's USING column. */
 export function fieldsCarriedBy(expr: Expr): readonly Field[] {
   const sides = expr.kind === 'call' && expr.name === 'either' ? expr.args : [expr];
-  return sides.flatMap((side) => fieldOf(side) ?? []);
+  return sides.map(fieldOf).filter((field) => field !== undefined);
 }
 
 /** Every field that an expression reads. Of a subquery, those that it selects. */

@@ -31,6 +31,8 @@ export function once<T>(compute: () => T): () => T {
   return () => (value ??= compute());
 }
 
+const noNodes: ReadonlySet<ManifestNode> = new Set();
+
 export const starredIn = (relations: readonly Relation[]): ReadonlySet<ManifestNode> =>
   relations.length === 1 && relations[0]
     ? relations[0].starred
@@ -59,7 +61,7 @@ export function openRelation(make: (name: string) => Field, known: readonly stri
     }),
     fields: () => known.map(field),
     complete: false,
-    starred: new Set(),
+    starred: noNodes,
   };
 }
 
@@ -70,19 +72,28 @@ export const unknownRelation = (reason: string, known?: readonly string[]): Rela
 export function wrapped(relation: Relation, wrap: (field: Field) => Field): Relation {
   const field = memo(wrap);
   return {
-    ...relation,
     find(name) {
       const match = relation.find(name);
-      return match && { ...match, field: field(match.field) };
+      return match && { field: field(match.field), certainty: match.certainty };
     },
     fields: once(() => relation.fields().map(field)),
+    complete: relation.complete,
+    starred: relation.starred,
   };
 }
 
-export const listedRelation = (fields: readonly Field[]): Relation => {
-  const byName = once(() => new Map(fields.toReversed().map((field) => [field.name, sure(field)])));
-  return { find: (name) => byName().get(name), fields: () => fields, complete: true, starred: new Set() };
-};
+export function listedRelation(fields: readonly Field[]): Relation {
+  const byName = once(() => {
+    const found = new Map<string, Field>();
+    for (const field of fields) if (!found.has(field.name)) found.set(field.name, field);
+    return found;
+  });
+  const find = (name: string) => {
+    const field = byName().get(name);
+    return field && sure(field);
+  };
+  return { find, fields: () => fields, complete: true, starred: noNodes };
+}
 
 /** Relations side by side, as the items of a SELECT are. Of two sure columns with one name, the first wins. */
 export function sideBySide(parts: readonly Relation[]): Relation {

@@ -199,12 +199,12 @@ export const modifiersOf = ({ filter, order = [], over = [] }: Call): Expr[] => 
 /** The expressions directly inside one. Those of a subquery belong to its own scope. */
 export function children(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
-    case 'case':
-      return [
-        expr.operand,
-        ...expr.branches.flatMap(({ when, then }) => [when, then]),
-        expr.otherwise,
-      ].filter((child) => child !== undefined);
+    case 'case': {
+      const parts = expr.operand ? [expr.operand] : [];
+      for (const { when, then } of expr.branches) parts.push(when, then);
+      if (expr.otherwise) parts.push(expr.otherwise);
+      return parts;
+    }
     case 'call':
       return hasModifiers(expr) ? [...expr.args, ...modifiersOf(expr)] : expr.args;
     case 'coalesce':

@@ -7,7 +7,8 @@ export const falseWords = ['false', 'f', 'no', 'n', '0'];
 /** The milliseconds of an ISO date or time, read as UTC where it has no offset. Undefined if there is no such time. */
 export function isoTime(text: string): number | undefined {
   const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?$/.exec(text);
-  const [, day = '', time = '00:00', offset = 'Z'] = match ?? [];
+  if (!match) return undefined;
+  const [, day = '', time = '00:00', offset = 'Z'] = match;
   const milliseconds = Date.parse(`${day}T${time}${offset}`);
   // Date.parse rolls 30 February over into March.
   return Number.isNaN(milliseconds) || !new Date(day).toISOString().startsWith(day)

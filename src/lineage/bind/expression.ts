@@ -46,7 +46,7 @@ export function bindExpr(expr: Expr, position: Position, block: Block, parent?: 
     if (expr.over) block.windows.push(expr);
     else if (isAggregate(expr)) {
       block.aggregates.push(expr);
-      inner = { ...position, isAfterGrouping: false };
+      inner = { clause, item, aliases: position.aliases };
     }
   }
   if (expr.kind !== 'call' && 'at' in expr) context.noted.places.push(place);

@@ -219,7 +219,9 @@ const isIdent = (value: object): value is Ident =>
   'span' in value && 'value' in value && typeof value.value === 'string';
 
 /** Every name at any depth, in order. */
-export function identsIn(value: unknown): Ident[] {
-  if (!isObject(value)) return [];
-  return isIdent(value) ? [value] : Object.values(value).flatMap(identsIn);
+export function identsIn(value: unknown, found: Ident[] = []): Ident[] {
+  if (!isObject(value)) return found;
+  if (isIdent(value)) found.push(value);
+  else for (const inner of Object.values(value)) identsIn(inner, found);
+  return found;
 }

@@ -148,7 +148,7 @@ export const column = (idents: readonly Ident[], { offset }: Lowering): Column =
 function columnOrUnknown(idents: readonly Ident[], context: Lowering): Expr {
   const expr = column(idents, context);
   if (context.parameters.includes(expr.path[0] ?? '')) return call('parameter');
-  if (expr.path.join() === 'sysdate' && !idents[0]?.quote_style) return call('sysdate');
+  if (idents.length === 1 && expr.path[0] === 'sysdate' && !idents[0]?.quote_style) return call('sysdate');
   return expr.path.some(isPlaceholder) ? masked(expr.path.join('.'), expr.at, context) : expr;
 }
 

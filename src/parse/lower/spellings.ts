@@ -148,6 +148,7 @@ function joined(outer: Case): Case {
 /** Whether two expressions are null in the same rows: `t.x` and `lower(x)` are. */
 function isSame(a: Expr, b: Expr): boolean {
   const [x, y] = [a, b].map(bare);
+  if (x?.kind !== y?.kind) return false;
   if (x?.kind !== 'column' || y?.kind !== 'column') return shape(a) === shape(b);
   const isQualified = x.path.length > 1 && y.path.length > 1;
   return isQualified ? x.path.join() === y.path.join() : x.path.at(-1) === y.path.at(-1);
