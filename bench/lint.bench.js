@@ -28,7 +28,7 @@ export default async function () {
   const times = await race({ large: () => ({ megabytes } = large.lint()), small: small.lint }, 3);
   const size = large.compiled.reduce((sum, sql) => sum + sql.length, 0) / 1e6;
   figure(`lint of ${count} models`, times.large, { unit: 's', detail: `${size.toFixed(1)} MB of SQL` });
-  figure('its peak memory', megabytes, { unit: 'MB', atMost: scale > 1 ? undefined : 1500 });
+  figure('its peak memory', megabytes, { unit: 'MB', atMost: 1500 });
   figure('against a tenth of the models', times.large / times.small, { atMost: 11 });
   if (scale > 1) return;
 
@@ -38,6 +38,12 @@ export default async function () {
     detail: `${parsing.toFixed(1)} s`,
   });
   await againstLinters(times.large / count);
+  const largest = project(count * 10).lint();
+  figure(`peak memory for ${count * 10} models`, largest.megabytes, {
+    unit: 'MB',
+    atMost: 1500,
+    detail: `${largest.seconds.toFixed(0)} s`,
+  });
 }
 
 /** The other linters get the compiled SQL, which spares them dbt, and run their default rules on every core. */

@@ -44,7 +44,7 @@ function lintFor(project: Project, lineage: Lineage, models: readonly ManifestNo
     isPlaceholder({ kind: 'literal', type: 'string', value }) && !deniesSomething(value);
   const gaps = new Gaps(lineage, settings.labels, Date.now(), isHonest);
   const workspace = { ...project, settings: { ...settings, lint: { ...settings.lint, rules } } };
-  return lint(lineage, { models, contracts: [] }, workspace, gaps);
+  return lint(lineage, { models, contracts: [] }, workspace, { gaps });
 }
 
 const worstFirst = (a: AuditFinding, b: AuditFinding): number =>

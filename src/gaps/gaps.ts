@@ -29,6 +29,7 @@ export class Gaps {
   /** The strands that begin at each raw table. */
   readonly #raw = new Map<ManifestNode, StoredStrand[]>();
   readonly #reached = new Map<ManifestNode, boolean>();
+  readonly #frames = new Map<ManifestNode, Frame>();
 
   /** A filter such as "the last 30 days" is taken to run on `today` or later. `isHonest` names more words that show a gap. */
   constructor(
@@ -62,13 +63,14 @@ export class Gaps {
 
   /** Parses what is needed for these nodes. */
   async load(nodes: readonly ManifestNode[]): Promise<void> {
-    const reached = nodes.filter((node) => this.mayReach(node));
-    await this.lineage.load(
-      this.lineage.parentsFirst(reached, (node) => !this.mayReach(node)),
-      (node) => {
-        this.follow(node);
-      },
-    );
+    await this.lineage.load(this.needs(nodes), (bound) => {
+      for (const node of bound) this.follow(node);
+    });
+  }
+
+  /** These and the nodes that they are built from, as far as a gap may reach them. */
+  needs(nodes: Iterable<ManifestNode>): ManifestNode[] {
+    return this.lineage.parentsFirst(nodes, (node) => !this.mayReach(node));
   }
 
   /** Does the work for a node now, and not when it is first asked about. Load it first. */
@@ -91,6 +93,13 @@ export class Gaps {
   /** The latest place on a gap's way where its eras can be left out, and the condition that does it. */
   guardFor(effect: GapEffect): Guard | undefined {
     return guardFor(effect, (node) => this.#storedIn(node), this.lineage.drafts.has(effect.gap.grid));
+  }
+
+  /** Lets go of what is known of a node. Release what is built from it first. */
+  release(node: ManifestNode): void {
+    this.#propagation.release(node);
+    this.#outputs.delete(node);
+    this.#frames.delete(node);
   }
 
   #homes(grid: Grid): Map<ManifestNode, Era[]> {
@@ -203,7 +212,7 @@ export class Gaps {
       isLabel: (text) => Object.values(labels).includes(text),
       isOptional: (at, select) => (optional ??= optionalParts(lineage, node))(at, select),
     };
-  });
+  }, this.#frames);
 }
 
 /** Every gap that some column shows. */

@@ -7,7 +7,7 @@ import { deepMemo } from './deep-memo.js';
 import type { Computed, Field, Part, Stored, United, Unresolved } from './field.js';
 import type { Lineage } from './lineage.js';
 import { isUnder, type Join, type Plan } from './plan.js';
-import { type Operators, Propagation } from './propagate.js';
+import { type Operators, Propagation, type Walk } from './propagate.js';
 
 /** What is known of each field, in some rows. */
 export type Columns<Value> = (field: Field) => Value;
@@ -29,13 +29,14 @@ export interface Domain<Value> {
 
 export class ColumnFlow<Value> {
   readonly #propagation: Propagation<Columns<Value>>;
+  readonly #walks = new Map<ManifestNode, Walk<Columns<Value>>>();
   readonly #walkOf = memo((node: ManifestNode) => {
     const walk = this.#propagation.walk(node);
     const analysis = this.lineage.analysis(node);
     // Inputs come first, so a long chain of CTEs is not visited by recursion.
     if (analysis?.kind === 'analysed') analysis.operators.forEach(walk.of);
     return walk;
-  });
+  }, this.#walks);
 
   constructor(
     private readonly lineage: Lineage,
@@ -63,6 +64,11 @@ export class ColumnFlow<Value> {
   defined({ node, definition }: Stored): Value | undefined {
     const analysis = this.lineage.analysis(node);
     return definition && analysis?.kind === 'analysed' ? this.at(node, analysis.plan)(definition) : undefined;
+  }
+
+  release(node: ManifestNode): void {
+    this.#walks.delete(node);
+    this.#propagation.release(node);
   }
 
   #operators(node: ManifestNode): Operators<Columns<Value>> {

@@ -53,6 +53,8 @@ export class Lineage {
   readonly generated: ReadonlyMap<ManifestNode, GeneratedModel>;
   raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
   private readonly analyses = new Map<ManifestNode, Binding>();
+  private readonly relations = new Map<ManifestNode, Relation>();
+  private readonly sourceMaps = new Map<ManifestNode, (at: number) => number>();
 
   constructor(private readonly input: LineageInput) {
     this.manifest = input.manifest;
@@ -77,7 +79,7 @@ export class Lineage {
 
   readonly text = memo((node: ManifestNode): ModelText =>
     modelText(
-      { ...node, compiledCode: node.compiledCode ?? this.input.compiled?.get(node.id) },
+      node.compiledCode ? node : { ...node, compiledCode: this.input.compiled?.get(node.id) },
       this.grammar,
       this.input.files,
       this.listedParents(node),
@@ -115,7 +117,7 @@ export class Lineage {
   });
 
   private listedParents({ dependsOn }: ManifestNode): ManifestNode[] {
-    return dependsOn.flatMap((id) => this.manifest.nodes.get(id) ?? []);
+    return dependsOn.map((id) => this.manifest.nodes.get(id)).filter((node) => node !== undefined);
   }
 
   /** Whether it is a model or snapshot that someone wrote. */
@@ -123,12 +125,24 @@ export class Lineage {
     return (node.kind === 'model' || node.kind === 'snapshot') && !this.generated.has(node);
   }
 
-  /** Analyses these nodes and all that they are built from. `onBound` can work on each while later ones are parsed. */
-  async load(nodes: Iterable<ManifestNode>, onBound?: (node: ManifestNode) => void): Promise<void> {
-    const order = this.parentsFirst(
-      nodes,
-      (node) => this.analyses.has(node) || !(this.hasSql(node) || node.kind === 'test'),
+  /** What `load` would analyse, in its order. A model under a generated one is not needed, but comes first if it is asked for. */
+  unloaded(nodes: readonly ManifestNode[]): ManifestNode[] {
+    const isLoaded = (node: ManifestNode) => this.analyses.has(node);
+    const needed = new Set(
+      this.parentsFirst(nodes, (node) => isLoaded(node) || !(this.hasSql(node) || node.kind === 'test')),
     );
+    return this.parentsFirst(nodes, isLoaded).filter((node) => needed.has(node));
+  }
+
+  /**
+   * Analyses these nodes and all that they are built from. `onBound` gets them in groups, parents first, and can work on
+   * each while later ones are parsed.
+   */
+  async load(
+    nodes: Iterable<ManifestNode>,
+    onBound?: (nodes: readonly ManifestNode[]) => void,
+  ): Promise<void> {
+    const order = this.unloaded([...nodes]);
     const jobs = new Map<ManifestNode, ParseJob>();
     for (const node of order.filter(({ language }) => language === 'sql')) {
       const { compiled, source } = this.text(node);
@@ -143,17 +157,25 @@ export class Lineage {
     const parsed = new Map<ManifestNode, Parsed>();
     let next = 0;
     const bindReady = () => {
+      const first = next;
       for (let node; (node = order[next]) && (parsed.has(node) || !jobs.has(node)); next++) {
         const result = parsed.get(node) ?? { reason: `it is written in ${node.language}, not SQL` };
+        parsed.delete(node);
         this.analyses.set(node, this.analyse(node, result));
-        onBound?.(node);
+        this.relations.delete(node);
       }
+      onBound?.(order.slice(first, next));
     };
-    await parseAll(jobs, (node, result) => {
-      parsed.set(node, result);
+    await parseAll(jobs, (results) => {
+      for (const [node, result] of results) parsed.set(node, result);
       bindReady();
     });
     bindReady();
+  }
+
+  /** Lets go of a node's plan, as if it had not been loaded. Release what is built from it first. */
+  release(node: ManifestNode): void {
+    for (const kept of [this.analyses, this.relations, this.sourceMaps]) kept.delete(node);
   }
 
   private readonly project = once(() => ({ vars: projectVars(this.input.files) }));
@@ -183,7 +205,7 @@ export class Lineage {
       listed,
       contracted: this.raw.get(node)?.map(({ name }) => name) ?? [],
     });
-  });
+  }, this.relations);
 
   /** Where an offset from the node's analysis lies in its file, or where the macro that made it is called. */
   locate(node: ManifestNode, at: number): Required<Location> {
@@ -199,7 +221,7 @@ export class Lineage {
   private readonly toSource = memo((node: ManifestNode) => {
     const { source, compiled } = this.text(node);
     return compiled ? sourceMap(source, compiled, this.grammar) : (at: number) => at;
-  });
+  }, this.sourceMaps);
 
   /** These and what they are built from, as far up as `isDone`. A chain of models can be longer than the call stack. */
   parentsFirst(nodes: Iterable<ManifestNode>, isDone: (node: ManifestNode) => boolean): ManifestNode[] {
@@ -228,19 +250,19 @@ export class Lineage {
     try {
       const [main, ...others] = parsed.readings;
       const first = bind(main.query, this.grammar, external);
-      const all = [first, ...others.map((other) => bind(other.query, this.grammar, external))];
-      const operators = all.flatMap((reading) => reading.operators);
+      const rest = others.map((other) => bind(other.query, this.grammar, external));
+      const { plan, output, places, calls, stars, selects, operators } = rest.reduce(withNotesOf, first);
       return {
         kind: 'analysed',
         isPartial: main.isPartial,
-        plan: first.plan,
-        output: first.output,
-        readings: all.map(({ plan, output }) => ({ plan, output })),
+        plan,
+        output,
+        readings: [first, ...rest].map((reading) => ({ plan: reading.plan, output: reading.output })),
         unplaced: unplaced(this.parents(node), operators),
-        places: all.flatMap((reading) => reading.places),
-        calls: all.flatMap((reading) => reading.calls),
-        stars: all.flatMap((reading) => reading.stars),
-        selects: all.flatMap((reading) => reading.selects),
+        places,
+        calls,
+        stars,
+        selects,
         operators,
       };
     } catch (error) {
@@ -284,6 +306,15 @@ export class Lineage {
     return new Map(groupBy(tables, identifier).map((nodes) => [identifier(nodes[0]), nodes]));
   });
 }
+
+const withNotesOf = (bound: Bound, other: Bound): Bound => ({
+  ...bound,
+  places: bound.places.concat(other.places),
+  calls: bound.calls.concat(other.calls),
+  stars: bound.stars.concat(other.stars),
+  selects: bound.selects.concat(other.selects),
+  operators: bound.operators.concat(other.operators),
+});
 
 function unplaced(parents: readonly ManifestNode[], operators: readonly Plan[]): ManifestNode[] {
   const isUntold = (plan: Plan) =>

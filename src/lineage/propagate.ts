@@ -55,6 +55,10 @@ export class Propagation<Rows> {
     return this.#nodes.get(node);
   }
 
+  release(node: ManifestNode): void {
+    this.#nodes.delete(node);
+  }
+
   /** A new walk over the plans of a node. */
   walk(node: ManifestNode): Walk<Rows> {
     let operators: Operators<Rows> | undefined;

@@ -1,4 +1,5 @@
 // What the lint could not see. None of it may pass for clean.
+import { sumOf } from '../base/collections.js';
 import type { ManifestNode } from '../dbt/manifest.js';
 import { originOf } from '../gaps/gap.js';
 import type { Field } from '../lineage/field.js';
@@ -6,6 +7,7 @@ import { unseenMacroCalls } from '../lineage/unseen.js';
 import { mayCompareNull, mayHoldSite } from '../parse/site-words.js';
 import { claimedIn } from './evidence/claims.js';
 import type { Evidence } from './evidence/evidence.js';
+import type { LintedFile } from './linted-file.js';
 import { otherThanQuery } from './not-a-query.js';
 import type { Linted } from './rule.js';
 
@@ -45,31 +47,35 @@ export function needsRules({ lineage, gaps }: Evidence, node: ManifestNode): boo
   );
 }
 
-/** `nodes` holds the `models`, and the `sql` of contracts. */
-export function coverageOf(
-  evidence: Evidence,
-  models: readonly ManifestNode[],
-  nodes: readonly ManifestNode[],
-  linted: readonly Linted[],
-): Coverage {
+/** Of one file. `linted` has those of its pieces that the rules saw. */
+export function coverageOf(evidence: Evidence, { pieces }: LintedFile, linted: readonly Linted[]): Coverage {
   const { lineage } = evidence;
-  const failures = new Map(
-    nodes.flatMap((node) => {
-      const reason = failure(evidence, node);
-      return reason === undefined ? [] : [[node, reason] as const];
-    }),
-  );
+  const models = pieces.filter(({ cell }) => !cell).map(({ node }) => node);
+  const unanalysed = pieces.flatMap(({ node }) => {
+    const reason = failure(evidence, node);
+    return reason === undefined ? [] : [{ model: node.id, reason }];
+  });
   const uncompiled = models.filter((node) => node.language === 'sql' && !lineage.text(node).compiled);
   return {
     models: models.length,
-    analysed: models.filter((node) => !failures.has(node)).length,
+    analysed: unanalysed.length > 0 ? 0 : models.length,
     uncompiled: uncompiled.length,
-    unseen_macro_calls: uncompiled.reduce((sum, node) => sum + unseenMacroCalls(lineage, node).length, 0),
-    unanalysed: [...failures].map(([node, reason]) => ({ model: node.id, reason })),
+    unseen_macro_calls: sumOf(uncompiled, (node) => unseenMacroCalls(lineage, node).length),
+    unanalysed,
     unresolved: linted.flatMap(unresolvedIn),
     unfollowed: models.flatMap((node) => unfollowedIn(evidence, node)),
   };
 }
+
+export const totalCoverage = (files: readonly Coverage[]): Coverage => ({
+  models: sumOf(files, (file) => file.models),
+  analysed: sumOf(files, (file) => file.analysed),
+  uncompiled: sumOf(files, (file) => file.uncompiled),
+  unseen_macro_calls: sumOf(files, (file) => file.unseen_macro_calls),
+  unanalysed: files.flatMap((file) => file.unanalysed),
+  unresolved: files.flatMap((file) => file.unresolved),
+  unfollowed: files.flatMap((file) => file.unfollowed),
+});
 
 function failure(evidence: Evidence, node: ManifestNode): string | undefined {
   if (node.language !== 'sql') return `it is written in ${node.language}, not SQL`;

@@ -11,7 +11,8 @@ export const parseLimits = { characters: 2_000_000, chain: 1400, seconds: 20, he
 const maxThreads = 6;
 /** Less than this is parsed before another thread would have started. */
 const charactersPerThread = 300_000;
-const batchSize = 12;
+/** A step is quicker when it is taken for many models in a row, but the caller waits for the first batch. */
+const batchSizes = { least: 12, most: 100, perThread: 8 };
 
 const idle: Worker[] = [];
 
@@ -27,24 +28,30 @@ export function warmParser(): void {
   if (idle.length === 0) idle.push(startThread());
 }
 
-/** Calls `onParsed` once for each job, roughly in their order, while the threads go on with the rest. */
+/** Calls `onParsed` with each batch of results, roughly in the order of the jobs, while the threads go on with the rest. */
 export async function parseAll<Key>(
   jobs: ReadonlyMap<Key, ParseJob>,
-  onParsed: (key: Key, parsed: Parsed) => void,
+  onParsed: (results: readonly (readonly [Key, Parsed])[]) => void,
 ): Promise<void> {
   const stack: [Key, ParseJob][] = [];
   let characters = 0;
   for (const [key, job] of jobs) {
     if (job.text.length > parseLimits.characters) {
-      onParsed(key, {
-        reason: `its SQL is over the limit of ${parseLimits.characters / 1e6} million characters`,
-      });
+      const reason = `its SQL is over the limit of ${parseLimits.characters / 1e6} million characters`;
+      onParsed([[key, { reason }]]);
     } else {
       stack.push([key, job]);
       characters += job.text.length;
     }
   }
   stack.reverse();
+  const threads = Math.min(
+    availableParallelism(),
+    maxThreads,
+    Math.ceil((characters + 1) / charactersPerThread),
+  );
+  const { least, most, perThread } = batchSizes;
+  const batchSize = Math.max(least, Math.min(most, Math.floor(stack.length / threads / perThread)));
   const take = () => stack.splice(-batchSize).reverse();
   const drain = async () => {
     let batch = take();
@@ -64,14 +71,9 @@ export async function parseAll<Key>(
       // The thread gets its next batch before the caller works on this one.
       batch = take();
       asked = ask(batch);
-      for (const [key, parsed] of done) onParsed(key, parsed);
+      onParsed(done);
     }
   };
-  const threads = Math.min(
-    availableParallelism(),
-    maxThreads,
-    Math.ceil((characters + 1) / charactersPerThread),
-  );
   await Promise.all(Array.from({ length: threads }, drain));
 }
 

@@ -23,6 +23,9 @@ import type { LintFlags } from './command.js';
 import { openLineage } from './open-lineage.js';
 import { printReport } from './render.js';
 
+/** About 100 MB. A smaller project lets go of none, and so never parses a model twice. */
+const plansKept = 1000;
+
 export async function runLint(paths: readonly string[], flags: LintFlags, version: string): Promise<void> {
   if (flags.explain !== undefined) {
     if (!ruleIds.includes(flags.explain)) throw new InputError(unknownRule(flags.explain));
@@ -41,7 +44,7 @@ export async function runLint(paths: readonly string[], flags: LintFlags, versio
   const { selection, isWanted, inPackages } = select(lineage, grids, workspace, { paths, includePackages });
   if (project) warn(staleness(lineage, grids, project, isWanted));
 
-  const result = await lint(lineage, selection, workspace);
+  const result = await lint(lineage, selection, workspace, { plansKept });
   // Entries for what this run did not see are neither fixed nor to be dropped.
   const unseen = new Set(result.coverage.unanalysed.map(({ model }) => model));
   const seen = new Set(result.targets.map(({ model }) => model).filter((model) => !unseen.has(model)));

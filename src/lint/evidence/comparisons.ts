@@ -1,18 +1,22 @@
 // The strings that a project compares a column with: its real values, where nothing declares them.
 import type { ManifestNode } from '../../dbt/manifest.js';
-import type { ColumnFlow, Columns } from '../../lineage/column-flow.js';
+import type { ColumnFlow } from '../../lineage/column-flow.js';
 import type { Field, Stored } from '../../lineage/field.js';
 import type { Lineage } from '../../lineage/lineage.js';
 import type { Origins } from '../../lineage/origins.js';
+import type { Plan } from '../../lineage/plan.js';
 import { isColumn } from '../../lineage/uses.js';
 import { valueTest } from '../../lineage/value-test.js';
 import { conditions, type Expr } from '../../parse/syntax.js';
 import { isWrapper } from '../../parse/wrappers.js';
 
-const mayCompare = /(?:[=>]|\bin\s*\(|\bwhen|\bfrom)\s*['"]|['"]\s*(?:!?=|<>)|\bdecode\b/i;
+const comparesString = /(?:[=>]|\bin\s*\(|\bwhen|\bfrom)\s*['"]|['"]\s*(?:!?=|<>)|\bdecode\b/i;
 
 export class Comparisons {
-  private readonly byOrigin = new Map<Field, Set<string>>();
+  private readonly byOrigin = new WeakMap<Field, Map<ManifestNode, Set<string>>>();
+  private readonly recorded = new Set<ManifestNode>();
+  /** The models that count, each with its turn. */
+  private gathered = new Map<ManifestNode, number>();
 
   constructor(
     private readonly lineage: Lineage,
@@ -29,38 +33,51 @@ export class Comparisons {
     }
     for (const node of nodes)
       for (const child of this.lineage.manifest.children.get(node.id) ?? []) nodes.add(child);
-    const models = [...nodes].filter((node) => {
-      const text = this.lineage.hasSql(node) && this.lineage.text(node);
-      return text && mayCompare.test(text.compiled ?? text.source);
-    });
-    await this.lineage.load(models);
+    const models = [...nodes].filter((node) => this.mayCompare(node));
+    this.gathered = new Map(models.map((model, turn) => [model, turn]));
+    await this.lineage.load(models.filter((model) => !this.recorded.has(model)));
     for (const model of models) this.record(model);
   }
 
   /** Those of every column that has one of these origins. */
   of({ fields }: Origins): string[] {
-    return fields.flatMap((origin) => [...(this.byOrigin.get(origin) ?? [])]);
+    return fields.flatMap((origin) =>
+      [...(this.byOrigin.get(origin) ?? [])]
+        .map(([model, strings]) => ({ turn: this.gathered.get(model) ?? -1, strings }))
+        .filter(({ turn }) => turn >= 0)
+        .sort((a, b) => a.turn - b.turn)
+        .flatMap(({ strings }) => [...strings]),
+    );
   }
 
-  private record(model: ManifestNode): void {
+  /** Notes what a loaded model compares, so that `gather` does not need its plan. */
+  record(model: ManifestNode): void {
     const analysis = this.lineage.analysis(model);
+    if (this.recorded.has(model) || !this.mayCompare(model)) return;
+    this.recorded.add(model);
     for (const place of analysis?.kind === 'analysed' ? analysis.places.filter(isColumn) : []) {
       let { parent } = place;
       while (parent && isWrapper(parent.expr)) parent = parent.parent;
       if (!parent) continue;
       const tests = parent.expr.kind === 'case' ? conditions(parent.expr) : [parent.expr];
-      this.recordTests(tests, this.origins.at(model, place.project.input));
+      for (const test of tests) this.recordTest(test, model, place.project.input);
     }
   }
 
-  private recordTests(tests: readonly Expr[], originsOf: Columns<Origins>): void {
-    for (const test of tests.flatMap((condition) => valueTest([condition]) ?? [])) {
-      const strings = test.literals.filter(({ type }) => type === 'string').map(({ value }) => value);
-      for (const origin of strings.length > 0 ? originsOf(test.field).fields : []) {
-        const known = this.byOrigin.get(origin) ?? new Set();
-        for (const value of strings) known.add(value);
-        this.byOrigin.set(origin, known);
-      }
+  private mayCompare(node: ManifestNode): boolean {
+    const text = this.lineage.hasSql(node) && this.lineage.text(node);
+    return text && comparesString.test(text.compiled ?? text.source);
+  }
+
+  private recordTest(condition: Expr, model: ManifestNode, rows: Plan): void {
+    const test = valueTest([condition]);
+    const strings = test?.literals.filter(({ type }) => type === 'string').map(({ value }) => value) ?? [];
+    if (!test || strings.length === 0) return;
+    for (const origin of this.origins.at(model, rows)(test.field).fields) {
+      const byModel = this.byOrigin.get(origin) ?? new Map<ManifestNode, Set<string>>();
+      const known = byModel.get(model) ?? new Set();
+      for (const value of strings) known.add(value);
+      this.byOrigin.set(origin, byModel.set(model, known));
     }
   }
 }

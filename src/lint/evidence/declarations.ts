@@ -55,7 +55,7 @@ export class Declarations {
         (contracted && contractCategory(contracted)) ?? this.testCategory(field) ?? this.globCategory(field),
       notNull: isRequired || this.hasNotNull(field, { everyRow: true }),
     };
-  });
+  }, new WeakMap());
 
   hasNotNull({ node, name }: Stored, { everyRow = false } = {}): boolean {
     const tests = this.testsOn(node).get(name) ?? [];

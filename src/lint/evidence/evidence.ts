@@ -9,6 +9,7 @@ import type { ColumnFlow, Columns } from '../../lineage/column-flow.js';
 import type { Field } from '../../lineage/field.js';
 import type { Lineage } from '../../lineage/lineage.js';
 import { originFlow, type Origins } from '../../lineage/origins.js';
+import type { Relation } from '../../lineage/relation.js';
 import { call, conditions, type Expr, type Literal } from '../../parse/syntax.js';
 import { unwrapped } from '../../parse/wrappers.js';
 import { type ClosedSet, closedSetFlow, closedWhere } from './closed-set.js';
@@ -75,18 +76,20 @@ export class Evidence {
 
   /** The accepted values of the model's column that a select item becomes. */
   acceptedOutput(node: ManifestNode, item: Field): Category | undefined {
-    return this.#testedOutputs(node).find(({ origins }) => origins.includes(item))?.category;
+    return this.#testedOutputs(this.lineage.relation(node)).find(({ origins }) => origins.includes(item))
+      ?.category;
   }
 
-  readonly #testedOutputs = memo((node: ManifestNode) =>
-    this.lineage
-      .relation(node)
-      .fields()
-      .filter((field) => field.kind === 'stored')
-      .flatMap((field) => {
-        const category = this.declarations.testCategory(field);
-        return category?.values ? [{ category, origins: this.#origins.stored(field).fields }] : [];
-      }),
+  readonly #testedOutputs = memo(
+    (relation: Relation) =>
+      relation
+        .fields()
+        .filter((field) => field.kind === 'stored')
+        .flatMap((field) => {
+          const category = this.declarations.testCategory(field);
+          return category?.values ? [{ category, origins: this.#origins.stored(field).fields }] : [];
+        }),
+    new WeakMap(),
   );
 
   origins(read: Read): Origins {
@@ -98,6 +101,13 @@ export class Evidence {
     return this.origins(read).fields.flatMap((origin) =>
       origin.kind === 'computed' ? resultStrings(origin.expr) : [],
     );
+  }
+
+  /** Lets go of a model's plan, and of all that was worked out from it. Release what is built from it first. */
+  release(node: ManifestNode): void {
+    this.comparisons.record(node);
+    const flows = [this.#facts, this.#closedSets, this.#madeNulls, this.#origins];
+    for (const holder of [...flows, this.gaps, this.lineage]) holder.release(node);
   }
 
   /** The nodes that a contract's generated models are built from. */
