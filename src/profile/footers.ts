@@ -102,12 +102,13 @@ export async function readFooters(
   const byPartition = new Map(groupBy(pairs, ({ p }) => p ?? '').map((own) => [own[0].p, own]));
   return {
     warnings,
-    mark: (counts, path, slices) =>
-      marked(
-        counts,
-        slices.map((slice) =>
-          byPartition.get(slice.partition)?.some(({ id }) => layouts.get(id)?.keys.has(keyOf(path))),
-        ),
-      ),
+    mark(counts, path, slices) {
+      const key = keyOf(path);
+      const has = slices.map((slice) =>
+        byPartition.get(slice.partition)?.some(({ id }) => layouts.get(id)?.keys.has(key)),
+      );
+      // Compaction gives every file every column.
+      return has.includes(false) ? marked(counts, has) : counts;
+    },
   };
 }

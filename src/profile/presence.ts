@@ -10,7 +10,9 @@ export function marked<T extends Count>(
   has: readonly (boolean | undefined)[] = [],
 ): readonly T[] {
   const gaps = runsOf(has, (it) => !it).filter(({ start, end }) => start > 0 && end < has.length);
-  const isTelling =
-    has.includes(true) && has.includes(false) && !has.includes(undefined) && gaps.length <= mostGaps;
+  const isTelling = has.includes(true) && !has.includes(undefined) && gaps.length <= mostGaps;
   return isTelling ? counts.map((count, slice) => ({ ...count, inSchema: has[slice] })) : counts;
 }
+
+export const unmarked = (counts: readonly Count[]): Count[] =>
+  counts.map(({ rows, hits }) => ({ rows, hits }));

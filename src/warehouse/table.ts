@@ -90,15 +90,21 @@ export function matchColumn(columns: readonly TableColumn[], name: string): Tabl
   return alike.length === 1 ? alike[0] : alike.find((column) => column.name === name);
 }
 
+/** The next step after a name such as `payload.day`, where only a column will do. */
+export function keyHelp(columns: readonly TableColumn[], name: string): string | undefined {
+  const holder = matchColumn(columns, name.split(/[.:[]|->/)[0]?.trim() ?? '');
+  return (
+    holder &&
+    `A key inside ${holder.name} cannot be used here. Give it a column of its own in a model, and name that model.`
+  );
+}
+
 export function requireColumn(table: Table, columns: readonly TableColumn[], name: string): TableColumn {
   const column = matchColumn(columns, name);
   if (column) return column;
   const names = columns.map((other) => other.name);
   const message = `${table.sql} has no column "${name}".`;
-  const holder = matchColumn(columns, name.split(/[.:[]|->/)[0]?.trim() ?? '');
-  const help = holder
-    ? `A key inside ${holder.name} cannot be used here. Give it a column of its own in a model, and name that model.`
-    : suggestion(name, names);
+  const help = keyHelp(columns, name) ?? suggestion(name, names);
   throw new InputError({ code: 'unknown-column', message, help });
 }
 

@@ -4,6 +4,7 @@ import { describeTables } from '../../src/drift/evidence/tables.js';
 import { investigate } from '../../src/drift/investigate.js';
 import { tableNamed } from '../../src/warehouse/table.js';
 import { onEachEngine } from '../support/engines.js';
+import { nonEmpty } from '../support/non-empty.js';
 import { dayOf, initOn, readerOf, tableSql } from './support.js';
 
 /** SQL for JSON text. `<x>` stands for the value of the expression x. */
@@ -57,6 +58,25 @@ onEachEngine('keys', (engine) => {
     expect([starts.length, await filled('doc_once_x')]).toEqual([1, 1]);
   });
 
+  test('a key that is spelled out as null is recorded just where it is written', async () => {
+    const value = (condition) => `<case when ${condition} then $$1$$ else $$null$$ end>`;
+    const steady = `"resting": ${value('d not between 3 and 4')}`;
+    const { starts } = await draftOf({
+      doc: from(10, `{${steady}, "rare": ${value('n = 15001')}}`, `{${steady}}`),
+    });
+    expect(starts).toEqual([dayOf(0), dayOf(10)]);
+  });
+
+  test('a key that is renamed in the middle of a day is read under both names', async () => {
+    const { contract, filled } = await draftOf({
+      doc: `cast(case when n < 10015 then ${json('{"amt": <i % 15>}')} else ${json('{"amount": <i % 15>}')} end as json)`,
+    });
+    expect(contract.columns.doc_amount.eras[2]).toMatchObject({
+      sql: expect.stringMatching(/^coalesce/),
+    });
+    expect(await filled('doc_amount')).toBe(600);
+  });
+
   test('a number becomes text, and a scalar an object', async () => {
     const { contract, observations, filled } = await draftOf({
       doc: from(
@@ -102,7 +122,7 @@ onEachEngine('keys', (engine) => {
     const columns = Object.entries(contract.columns);
     expect(columns.filter(([name]) => !/^[a-z][a-z0-9_]*$/.test(name))).toEqual([]);
     expect(contract.columns.doc_a_b.path).toBeUndefined();
-    for (const [k, key] of keys.entries()) {
+    for (const [k, key] of nonEmpty([...keys.entries()])) {
       const [name] = columns.find(([, keys]) => (key === 'a.b' ? keys.path?.[0] : keys.path) === key);
       expect(await filled(name), key).toBe(20 * (k + 1));
     }

@@ -1,6 +1,7 @@
 // What no check can know: where columns start, stop or change their unit.
 import { recordedCells } from '../../contract/grid/cells.js';
 import type { Cell, Era } from '../../contract/grid/grid.js';
+import { unmarked } from '../../profile/presence.js';
 import { type Count, isTellingAbsence, pick, pooled, within } from '../../profile/statistics.js';
 import { absentRuns, findEmptyRuns, isSharp } from '../../profile/steps/boundaries.js';
 import { couldRest } from '../../profile/steps/bursts.js';
@@ -86,7 +87,7 @@ function silencesOf({ grid, history, raws }: Evidence, read: ReadColumn): Silenc
   const everywhere = pooled(pick(read.present, recorded));
   // A short era holds too few weekends, or bursts, to show the habit by itself.
   const resting = new Set(
-    findEmptyRuns(pick(read.present, recorded)).habitual.flatMap((run) => within(recorded, run)),
+    findEmptyRuns(unmarked(pick(read.present, recorded))).habitual.flatMap((run) => within(recorded, run)),
   );
   const isUnusual = (run: readonly number[]) => run.some((slice) => !resting.has(slice));
   function nullRuns({ nullRate }: Cell, era: readonly number[], counts: readonly Count[]) {
@@ -94,7 +95,7 @@ function silencesOf({ grid, history, raws }: Evidence, read: ReadColumn): Silenc
     const { rows, hits } = pooled(counts);
     if (hits === 0 && isTellingAbsence(rows, everywhere) && !couldRest(filled.flat(), era.length))
       return [era];
-    return findEmptyRuns(counts.map((count) => ({ ...count, inSchema: undefined })))
+    return findEmptyRuns(unmarked(counts))
       .emptyRuns.filter(isSharp)
       .map((emptyRun) => within(era, emptyRun))
       .filter(isUnusual);

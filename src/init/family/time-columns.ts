@@ -11,7 +11,7 @@ import { spelled } from '../../profile/columns/names.js';
 import { type TimePatterns, timePatternsFor } from '../../profile/columns/time-patterns.js';
 import { partitionOf } from '../../profile/scan.js';
 import { sql } from '../../sql/sql.js';
-import { matchColumn, requirePartitionColumn, tableSql } from '../../warehouse/table.js';
+import { keyHelp, matchColumn, requirePartitionColumn, tableSql } from '../../warehouse/table.js';
 import type { Reader, Table, TableColumn } from '../../warehouse/warehouse.js';
 
 export interface Described {
@@ -50,7 +50,9 @@ function holdersIn(dialect: Dialect, { table, columns }: Described, names: reado
       names.map((name) => `"${name}"`),
       'or',
     )}.`,
-    help: `${suggestion(names[0] ?? '', known)} If it was renamed, give each name: --partition new,old.`,
+    help:
+      keyHelp(columns, names[0] ?? '') ??
+      `${suggestion(names[0] ?? '', known)} If it was renamed, give each name: --partition new,old.`,
   });
 }
 

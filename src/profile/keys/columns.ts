@@ -1,5 +1,5 @@
 // Keys as columns: which columns hold JSON, and a key's label and type.
-import { sum, sumOf } from '../../base/collections.js';
+import { sumOf } from '../../base/collections.js';
 import type { ColumnType } from '../../contract/values/column-type.js';
 import type { KeyKind, Path, WantedKey } from '../../dialects/keys.js';
 import { longestName } from '../../dialects/limits.js';
@@ -9,7 +9,8 @@ import { plainName } from '../columns/names.js';
 import { marked } from '../presence.js';
 import type { Tally } from '../profile.js';
 import type { Slice } from '../scan.js';
-import { pooled } from '../statistics.js';
+import { pooled, shareOf } from '../statistics.js';
+import { findEmptyRuns, isSharp } from '../steps/boundaries.js';
 import { isReadable, type JsonKey, withDescendants } from './list.js';
 
 const documentTypes =
@@ -91,9 +92,22 @@ export function markedByNulls(
   slices: readonly Slice[],
 ): readonly Tally[] {
   if (!nulls?.size || keys.length > 0) return tallies;
-  const has = slices.map(({ partition }, at) => nulls.has(partition) || Boolean(tallies[at]?.hits));
-  const { rows, hits } = pooled(tallies.filter((_, at) => has[at]));
-  return rows >= 30 && hits + sum([...nulls.values()]) >= 0.9 * rows ? marked(tallies, has) : tallies;
+  const written = tallies.map(({ rows, hits }, at) => ({
+    rows,
+    hits: Math.min(rows, hits + (nulls.get(slices[at]?.partition ?? '') ?? 0)),
+  }));
+  const { emptyRuns, habitual } = findEmptyRuns(written);
+  const has = written.map(
+    (_, at) => !emptyRuns.some((run) => isSharp(run) && run.start <= at && at < run.end),
+  );
+  if (habitual.length > 0 || shareOf(pooled(written.filter((_, at) => has[at]))) < 0.9) return tallies;
+  // History that was exported at once has every key in every row, so there a first or last value may still be a change.
+  const mayBeExported =
+    !has.includes(false) &&
+    findEmptyRuns(tallies).emptyRuns.some(
+      (run) => isSharp(run) && (run.start === 0 || run.end === tallies.length),
+    );
+  return mayBeExported ? tallies : marked(tallies, has);
 }
 
 /** A type that holds what a key turned out to hold: JSON's whole numbers have no bound. */

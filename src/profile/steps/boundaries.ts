@@ -69,10 +69,10 @@ export const absentRuns = (counts: readonly Count[]): EmptyRun[] =>
     fullAfter: run.end < counts.length,
   }));
 
-/** Where the schema is known to lack the column at times, nulls are no further evidence. */
+/** Where it is known which slices have the column in their schema, nulls are no further evidence. */
 export function findEmptyRuns(counts: readonly Count[]): EmptyRuns {
-  const absent = absentRuns(counts);
-  if (absent.length > 0) return { emptyRuns: absent, habitual: [] };
+  if (counts.every(({ inSchema }) => inSchema !== undefined))
+    return { emptyRuns: absentRuns(counts), habitual: [] };
   const all = tellingRuns(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
   const usual = isHabit(inner) ? 3 * median(inner.map(lengthOf)) : 0;
