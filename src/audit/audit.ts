@@ -73,7 +73,7 @@ export async function audit(session: Session, scope: Scope): Promise<Audit> {
 
   const { findings, evidence, coverage, ignored } = await lintFor(project, lineage, models);
   const asked = findings.map((finding) => questioned(finding, { dialect, evidence, tables, tableOf }));
-  const counts = asked.flatMap((one) => one.counts);
+  const counts = asked.flatMap((one) => [...one.counts, ...(one.holders ?? [])]);
   progress('Counting the rows behind each finding');
   const { failures } = await eachApart(
     warehouse,

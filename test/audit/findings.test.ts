@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { onEachEngine } from '../support/engines.js';
+import { nonEmpty } from '../support/non-empty.js';
 import { audited, day, projectOn, tableOf } from './support.js';
 
 // The first 80 days, 4,000 rows, have no method. Later, one row a day has none: 120 more.
@@ -21,7 +22,7 @@ const sql = [
     `case when i >= 2 then case when i % 2 = 0 then 'FR' else 'DE' end end as country,
     case when i = 0 then 'test' else 'real' end as kind, i >= 2 as is_active,
     case when i = 9 then '' when i % 2 = 0 then 'free' else 'pro' end as plan,
-    case when i > 0 then 20 + i end as age, ${day} as birth_date`,
+    case when i > 0 then 20 + i end as age, case when i > 2 then 'city ' || d end as city, ${day} as birth_date`,
   ),
   tableOf(
     'events',
@@ -70,6 +71,8 @@ const cases = {
   means_the_rest: ["select case when plan = 'free' then 'unpaid' else 'billed' end as s from $people", []],
   a_category: ["select coalesce(country, 'FR') as c from $people", [400]],
   a_placeholder: ["select coalesce(country, 'n/a') as c from $people", []],
+  one_of_many: ["select coalesce(city, 'city 7') as c from $people", [600]],
+  none_of_many: ["select coalesce(city, 'Atlantis') as c from $people", []],
   never_null: ["select coalesce(kind, 'real') as c from $people", []],
   blanks: ["select coalesce(nullif(trim(plan), ''), 'free') as c from $people", [200]],
   active: ['select id, lower(country) as land from $people where is_active', []],
@@ -111,7 +114,7 @@ onEachEngine('audit', (engine) => {
     await project.close();
   });
 
-  test.each(Object.entries(cases))('%s', (name, [, rows]) => {
+  test.each(nonEmpty(Object.entries(cases)))('%s', (name, [, rows]) => {
     expect(report.wrong(name)).toEqual(rows);
   });
 

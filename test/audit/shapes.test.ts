@@ -4,6 +4,7 @@ import { readContract } from '../../src/contract/read.js';
 import { writeDrafts } from '../../src/audit/write-drafts.js';
 import { openProject } from '../../src/dbt/project.js';
 import { duckdb } from '../support/engines.js';
+import { nonEmpty } from '../support/non-empty.js';
 import { audited, day, projectOn, tableOf } from './support.js';
 
 const method = "case when d >= 80 then case when i % 5 = 0 then 'express' else 'standard' end end as method";
@@ -65,7 +66,7 @@ beforeAll(async () => {
   report = await audited(project);
 });
 
-test.each(Object.entries(cases))('%s', (name, [, rows]) => {
+test.each(nonEmpty(Object.entries(cases)))('%s', (name, [, rows]) => {
   expect(report.wrong(name)).toEqual(rows);
 });
 

@@ -8,13 +8,13 @@ import { fieldOf } from '../../lineage/field.js';
 import { wholePath } from '../../lineage/paths.js';
 import type { LintFinding } from '../../lint/check-file.js';
 import type { Claimed } from '../../lint/evidence/claims.js';
-import type { Evidence, Read } from '../../lint/evidence/evidence.js';
+import type { Evidence } from '../../lint/evidence/evidence.js';
 import { children, type Expr } from '../../parse/syntax.js';
 import { allOf, anyOf, TRUE } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { type AuditedTable, labelsOf } from '../tables/audited.js';
 import { ConditionWriter } from './condition-sql.js';
-import { isNullTest, questionsOfRead, questionsOfSite } from './questions.js';
+import { isNullTest, questionsOfHolders, questionsOfRead, questionsOfSite } from './questions.js';
 import { strayValues } from './stray-values.js';
 import { labelsIn, type Start, type Trail, trailsOf } from './trail.js';
 
@@ -151,8 +151,8 @@ function gapCounts(setting: Setting, { site, gaps }: Claimed, strays: readonly s
   });
 }
 
-function readCounts(setting: Setting, read: Read, strays: readonly string[]): Count[] {
-  const trails = trailsFrom(setting, questionsOfRead(read, strays));
+function countsOf(setting: Setting, starts: readonly Start[]): Count[] {
+  const trails = trailsFrom(setting, starts);
   return setting.tables.flatMap(
     (table) =>
       taking(
@@ -169,6 +169,8 @@ export interface Questioned {
   readonly counts: readonly Count[];
   /** The values that an ELSE gives an answer which is not theirs. */
   readonly strays: readonly string[];
+  /** Set for a default over a column that is no known category: the rows that show it to be a real value. */
+  readonly holders?: readonly Count[];
 }
 
 export function questioned(finding: LintFinding, setting: Setting): Questioned {
@@ -177,7 +179,14 @@ export function questioned(finding: LintFinding, setting: Setting): Questioned {
   const counts = claimed
     ? gapCounts(setting, claimed, strays)
     : read
-      ? readCounts(setting, read, strays)
+      ? countsOf(setting, questionsOfRead(read, strays))
       : [];
-  return { finding, counts, strays };
+  const isUnproven =
+    read && rule === 'categorical-coalesce' && finding.severity === 'note' && !finding.isWeak;
+  return {
+    finding,
+    counts,
+    strays,
+    holders: isUnproven ? countsOf(setting, questionsOfHolders(read)) : undefined,
+  };
 }

@@ -57,6 +57,16 @@ const startingAt = (node: Read['node'], place: Place, questions: readonly Questi
 export const questionsOfRead = ({ node, place, field }: Read, strays: readonly string[]): Start[] =>
   startingAt(node, place, wanting(place, [referenceTo(field, 0)], strays));
 
+/** The rows that hold a COALESCE's default as a value of their own. */
+export function questionsOfHolders({ node, place, field }: Read): Start[] {
+  const { expr } = place;
+  const fallback = expr.kind === 'coalesce' ? flatArgs(expr)[passedArgs(expr).length] : undefined;
+  const subject = referenceTo(field, 0);
+  return fallback
+    ? [{ node, plan: place.project.input, subject, test: call('=', subject, fallback), conditions: [] }]
+    : [];
+}
+
 /** `taking` is empty unless the site has a default. `reaching` asks only which rows get there. */
 export function questionsOfSite(
   lineage: Lineage,

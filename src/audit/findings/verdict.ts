@@ -93,10 +93,11 @@ function meantForNull({ claimed, read }: LintFinding, evidence: Evidence): strin
 
 /** Undefined for a finding that is not worth a note. */
 export function verdictOn(
-  { finding, counts, strays }: Questioned,
+  { finding, counts, strays, holders }: Questioned,
   evidence: Evidence,
 ): AuditFinding | undefined {
-  if (isHarmless(finding, evidence)) return undefined;
+  const held = holders && hitsIn(holders.flatMap((count) => behindOf(count, count.condition)));
+  if (held === 0 || isHarmless(finding, evidence)) return undefined;
   const gaps = draftedGaps(finding.claimed, counts);
   const rename = renameRepair(gaps);
   const isTraced = counts.some(({ trails }) => trails.length > 0);
@@ -129,12 +130,14 @@ export function verdictOn(
   }
   const span = spanOf(behind);
   const doubt =
-    doubtAbout(gaps, finding.claimed) ?? (rows > total / 2 ? meantForNull(finding, evidence) : undefined);
+    doubtAbout(gaps, finding.claimed) ??
+    (rows > total / 2 && !held ? meantForNull(finding, evidence) : undefined);
   const why =
     strays.length > 0 ? `take it with no value, or with ${valuesText(strays)}` : 'have no value here';
   const measured = [
     `${rows.toLocaleString('en-US')} of ${counted(total, 'row')} of ${tables} (${percent(rows / total)}) ${isTaken ? why : 'are in the gap'}${span ? `, ${spanText(span)}` : ''}.`,
     reaching < rows && `${reaching.toLocaleString('en-US')} of them meet the other conditions on the way.`,
+    held && `In ${counted(held, 'row')} the default is the real value.`,
     `Counted at the source, not in the model${counts.some(({ isLoose }) => isLoose) ? ', and before some of its joins or filters' : ''}.`,
     doubt,
   ]
@@ -142,7 +145,7 @@ export function verdictOn(
     .join(' ');
   return {
     ...common,
-    severity: doubt ? 'note' : finding.severity,
+    severity: doubt ? 'note' : held ? 'warning' : finding.severity,
     rows,
     share: rows / total,
     span,

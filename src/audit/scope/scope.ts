@@ -90,9 +90,9 @@ export async function scopeOf(
   );
 
   progress('Listing columns');
-  const { results: [stored] = [] } = attempted([
+  const [stored] = attempted([
     () => ({ catalog: readCatalog(project.manifestPath), statistics: readStatistics(project.manifestPath) }),
-  ]);
+  ]).results;
   const { described, skipped } = await describeAll(
     warehouse,
     [...reached]

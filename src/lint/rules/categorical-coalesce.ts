@@ -99,7 +99,11 @@ function judgeDefault(site: CoalesceSite, evidence: Evidence): Report | undefine
   ].filter(({ values }) => new Set(values).size > 1);
   const real = sets.find(({ values }) => isAmong(fallback.value, values));
   const { how, values } = real ?? sets[0] ?? {};
-  if (!values && !suggestsCategory(field)) return undefined;
+  if (!values && !suggestsCategory(field)) {
+    // Under a draft the table is at hand, to show whether the default is a real value.
+    const mayBeReal = !isPlaceholder && site.facts.contracted.some(({ isDraft }) => isDraft);
+    return mayBeReal ? { ...report, severity: 'note', message: `${harm}.` } : undefined;
+  }
   const because = values ? `It is ${how} ${valuesText(values)}.` : 'Its name suggests a category.';
   if (real && !isPlaceholder && !namesNoRow(site, evidence)) {
     return { ...report, severity: 'warning', message: `${harm}, one of its real values. ${because}` };
