@@ -49,16 +49,8 @@ export function memo<Key, Value>(
 }
 
 /** The same for an object that never changes, and only while it lives. */
-export function weakMemo<Key extends object, Value extends object>(
-  compute: (key: Key) => Value,
-): (key: Key) => Value {
-  const cache = new WeakMap<Key, Value>();
-  return (key) => {
-    let value = cache.get(key);
-    if (!value) cache.set(key, (value = compute(key)));
-    return value;
-  };
-}
+export const weakMemo = <Key extends object, Value>(compute: (key: Key) => Value): ((key: Key) => Value) =>
+  memo(compute, new WeakMap());
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

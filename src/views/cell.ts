@@ -1,7 +1,9 @@
 // How one cell is read: where its value comes from, what means null, and how it reaches the column's type.
+import { groupBy, weakMemo } from '../base/collections.js';
 import { InputError } from '../base/problem.js';
 import { recordedCells, tableKey } from '../contract/grid/cells.js';
 import type { Cell, CellSource, Column } from '../contract/grid/grid.js';
+import { groupCells } from '../contract/grid/runs.js';
 import {
   type ColumnType,
   exactDigits,
@@ -35,9 +37,11 @@ export interface CellReading {
 
 const hasPath = ({ source }: Cell): boolean => source.kind === 'column' && source.path.length > 0;
 
+const becomesText = weakMemo(({ cells }: Column) => cells.some((cell) => cell.map.size > 0 || hasPath(cell)));
+
 /** The column's type. With none it stays as stored, unless it is renamed or comes from inside another: that is text. */
 export const outputType = (column: Column): ColumnType | undefined =>
-  column.type ?? (column.cells.some((cell) => cell.map.size > 0 || hasPath(cell)) ? text : undefined);
+  column.type ?? (becomesText(column) ? text : undefined);
 
 export const sourceKey = (source: CellSource): string =>
   source.kind === 'sql'
@@ -50,6 +54,17 @@ export function sourceSql(dialect: Dialect, source: CellSource): Sql {
   return source.path.length > 0 ? dialect.reading.field(column, source.path) : column;
 }
 
+const placeKey = ({ era, source }: Cell): string => `${tableKey(era)}\n${sourceKey(source)}`;
+
+/** By table and source, the types that a column's eras wrote there. Undefined where all wrote the column's own. */
+const writtenTypes = weakMemo(({ type, cells }: Column) => {
+  if (!type || cells.every(({ stored }) => stored === type)) return undefined;
+  const written = cells.filter(({ recorded, era }) => recorded && era.stage !== 'planned');
+  const typesOf = (alike: readonly Cell[]) =>
+    groupCells(alike, ({ stored = type }) => typeText(stored)).map(([{ stored = type }]) => stored);
+  return new Map(groupBy(written, placeKey).map((alike) => [placeKey(alike[0]), typesOf(alike)]));
+});
+
 /**
  * A type that the cell's source can be taken to have. A physical column has one type, so where eras that share it
  * wrote different ones, it is read as text unless the column's type holds them all.
@@ -57,13 +72,7 @@ export function sourceSql(dialect: Dialect, source: CellSource): Sql {
 export function physicalType(column: Column, cell: Cell): ColumnType | undefined {
   const { type } = column;
   if (hasPath(cell) || !type) return undefined;
-  const key = sourceKey(cell.source);
-  const isShared = (other: Cell) =>
-    other.recorded &&
-    other.era.stage !== 'planned' &&
-    (other.source === cell.source || sourceKey(other.source) === key) &&
-    tableKey(other.era) === tableKey(cell.era);
-  const types = column.cells.filter(isShared).map((other) => other.stored ?? type);
+  const types = writtenTypes(column)?.get(placeKey(cell)) ?? [];
   if (types.every((other) => sameType(other, cell.stored))) return cell.stored;
   return type.kind !== 'text' && types.every((other) => castsExactly(type, other)) ? type : undefined;
 }

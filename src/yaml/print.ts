@@ -8,9 +8,11 @@ const options = { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false } a
 const word = /^(?!(?:y|n|yes|no|true|false|on|off|null|e\d+)$)[a-z_]\w{0,999}$/i;
 const oddCharacter = /[^\n -~\u00A0-\uD7FF]/;
 
-/** Undefined unless it is a word, a sentence, or lines with no white space around them. */
+/** Undefined unless it is a flag, a count, a word, a sentence, or lines with no white space around them. */
 function scalar(value: unknown, indent: string): string | undefined {
-  if (typeof value !== 'string') return typeof value === 'boolean' ? String(value) : undefined;
+  if (typeof value === 'boolean' || (typeof value === 'number' && Number.isSafeInteger(value) && value > 0))
+    return String(value);
+  if (typeof value !== 'string') return undefined;
   if (word.test(value)) return value;
   if (oddCharacter.test(value) || !/^(?:- |\p{L})/u.test(value) || /[\s:]$/.test(value)) return undefined;
   if (value.includes('\n')) return `|-\n${indent}${value.replaceAll(/\n+/g, `$&${indent}`)}`;

@@ -50,7 +50,7 @@ const { value } = fc.letrec((tie) => ({
     sentence,
     sentence,
     text,
-    fc.constantFrom(true, null, undefined, 1.5, 'k'.repeat(1100), new Set(['a'])),
+    fc.constantFrom(true, null, undefined, 1.5, 2, -0, 'k'.repeat(1100), new Set(['a'])),
     fc.array(tie('value'), { maxLength: 3 }),
     fc.dictionary(fc.oneof(fc.constantFrom('name', 'config', 'k'.repeat(1100)), text), tie('value'), {
       maxKeys: 3,

@@ -1,8 +1,8 @@
-import { groupBy } from '../../base/collections.js';
 import type { Problem } from '../../base/problem.js';
 import { listed } from '../../base/words.js';
 import { recordedCells } from './cells.js';
 import type { Grid } from './grid.js';
+import { groupCells } from './runs.js';
 
 /** What is allowed in a contract, but worth a second look. */
 export const contractWarnings = (grid: Grid, today: Date): Problem[] => [
@@ -13,8 +13,7 @@ export const contractWarnings = (grid: Grid, today: Date): Problem[] => [
 
 function mixedMeanings(grid: Grid): Problem[] {
   return grid.columns.flatMap((column) => {
-    const described = recordedCells(column).filter((cell) => cell.meaning !== undefined);
-    const groups = groupBy(described, (cell) => cell.meaning ?? '');
+    const groups = groupCells(recordedCells(column), (cell) => cell.meaning);
     if (groups.length < 2) return [];
     const meanings = groups.map(
       (cells) => `"${cells[0].meaning ?? ''}" in era ${cells.map(({ era }) => era.id).join(', ')}`,
