@@ -31,8 +31,8 @@ export const dateShape = `${year}-[0-9]{2}-[0-9]{2}`;
 const anyYear = '(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31';
 const fourth = '0[48]|[2468][048]|[13579][26]';
 
-/** Only days that exist, for engines whose cast would raise. It needs lookahead. */
-export const realDate = `(?!0000)([0-9]{4}-(${anyYear})|([0-9]{2}(${fourth})|(${fourth})00)-02-29)`;
+/** Only days that exist, for engines whose cast would raise. A lookahead would cost Postgres its fast matcher. */
+export const realDate = `(${year}-(${anyYear})|([0-9]{2}(${fourth})|(${fourth})00)-02-29)`;
 
 /** What may follow a date without being lost in it. */
 export const midnight = '([T ]00:00(:00([.]0+)?)?(Z|[+]00(:?00)?)?)?';

@@ -1,4 +1,4 @@
-import { type ColumnType, isNumber } from '../../contract/values/column-type.js';
+import { type ColumnType, isInteger, isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
 import { isField, type Token } from '../../contract/values/pattern.js';
 import { allOf, type Branch, caseOf, TRUE } from '../../sql/conditions.js';
@@ -55,12 +55,16 @@ function shortNumber(text: Sql, power: number, type: Numeric): Branch[] {
   return [[matches(text, pattern), sql`cast(${value} as ${syntax.typeName(type)})`]];
 }
 
+/** As a glob and as a pattern. */
+const plainDate = '[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]';
+
 /** The UTC wall clock. DuckDB takes an offset only straight after the seconds. */
 function toTimestamp(text: Sql): Sql {
   const bare = named('trimmed', sql`regexp_replace(${text}, '^\\s+|\\s+$', '', 'g')`);
   const withSeconds = named('with_seconds', sql`regexp_replace(${bare}, '^(.{16}) ?([Z+-])', '\\1:00\\2')`);
   const instant = sql`try_cast(regexp_replace(${withSeconds}, ' ([Z+-])', '\\1') as timestamptz)`;
   return caseOf([
+    [matches(text, `${plainDate}[T ]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,6})?Z?`), tryCast(text, { kind: 'timestamp' })],
     [matches(text, padded(`${dateShape}(${clock})?`)), sql`try_cast(${bare} as timestamp)`],
     [matches(text, padded(dateShape + clock + offset)), sql`make_timestamp(epoch_us(${instant}))`],
   ]);
@@ -78,6 +82,22 @@ function strptime(text: Sql, tokens: readonly Token[], { kind }: ColumnType): Sq
   return kind === 'timestamp' ? time : undefined;
 }
 
+/** The forms that nearly all values have, by tests that cost a fraction of the whole grammar's. */
+function usualForms(text: Sql, type: ColumnType): Branch[] {
+  const value = tryCast(text, type);
+  if (isInteger(type)) return [[sql`${syntax.asText(value)} = ${text}`, value]];
+  if (type.kind === 'date') return [[sql`${text} glob ${syntax.string(plainDate)}`, value]];
+  return type.kind === 'double' ? [[matches(text, '-?[0-9]{1,20}([.][0-9]{0,20})?'), value]] : [];
+}
+
+const parseAny = parseWith(casts, {
+  toExact: (text, type, scale) => parseExact({ toNumeric, syntax }, text, type, scale),
+  toTime: (text, { kind }) =>
+    kind === 'timestamp' ? toTimestamp(text) : sql`timezone('UTC', ${toTimestamp(text)})`,
+  // try_cast would round a number.
+  toOther: (text, type) => (isNumber(type) ? undefined : tryCast(text, type)),
+});
+
 export const reading: Reading = {
   coercesLiterals: true,
   longestList: 4,
@@ -89,12 +109,9 @@ export const reading: Reading = {
     const pointer = path.map((step) => `/${step.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
     return sql`json_extract_string(try_cast(${column} as json), ${syntax.string(pointer)})`;
   },
-  parse: parseWith(casts, {
-    toExact: (text, type, scale) => parseExact({ toNumeric, syntax }, text, type, scale),
-    toTime: (text, { kind }) =>
-      kind === 'timestamp' ? toTimestamp(text) : sql`timezone('UTC', ${toTimestamp(text)})`,
-    // try_cast would round a number.
-    toOther: (text, type) => (isNumber(type) ? undefined : tryCast(text, type)),
-  }),
+  parse(text, type, scale = '1') {
+    const any = parseAny(text, type, scale);
+    return any && caseOf(scale === '1' ? usualForms(text, type) : [], any);
+  },
   series: (count) => sql`select range as n from range(${count})`,
 };

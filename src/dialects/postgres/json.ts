@@ -10,6 +10,13 @@ const scalar = 'true|false|null|-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][-+]?[0-
 const listOf = (item: string) => `(?:${item}(?:,${item})*| *)`;
 const flat = String.raw`\[${listOf(' *(?:0|"") *')}]|\{${listOf(' *"" *: *(?:0|"") *')}}`;
 
+const plainString = String.raw`"(?:[^"\\\u0001-\u001f]|\\["\\/nrt])*"`;
+const plainValue = `${plainString}|true|false|null|-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?`;
+const plainObject = (value: string) => String.raw`\{${listOf(` *${plainString} *: *(?:${value}) *`)}}`;
+
+/** Most JSON text is an object of two levels at most, with no odd escape, which one pattern can vouch for. */
+const shallow = `^${plainObject(`${plainValue}|${plainObject(plainValue)}`)}$`;
+
 // A recursive query would need no limit, but it rules out a parallel plan and brings on JIT, for jsonb columns too.
 const depth = 8;
 
@@ -54,7 +61,10 @@ export const asJson = macro(
       caseOf([[isSafe, sql`to_jsonb(${value})`]], toJsonb(sql`cast(to_json(${value}) as text)`)),
     );
     const text = sql`${json} #>> '{}'`;
+    const bare = syntax.asText(value);
+    const isPlainText = sql`pg_typeof(${value}) in ('text', 'varchar') and ${bare} ~ ${named('shallow', standardPattern(shallow))}`;
     return caseOf([
+      [isPlainText, sql`cast(${bare} as jsonb)`],
       [sql`jsonb_typeof(${json}) <> 'string'`, json],
       [mayBeJson(text), toJsonb(text)],
     ]);

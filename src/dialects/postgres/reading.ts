@@ -1,7 +1,7 @@
 // Postgres 15 has no lenient cast, so a pattern guards each one. Its numeric has no limit of digits.
-import { exactDigits, typeText } from '../../contract/values/column-type.js';
+import { type ColumnType, exactDigits, isInteger, typeText } from '../../contract/values/column-type.js';
 import { plainDecimal, splitDecimal } from '../../contract/values/decimal.js';
-import { caseOf, where } from '../../sql/conditions.js';
+import { allOf, anyOf, type Branch, caseOf, where } from '../../sql/conditions.js';
 import { type Sql, verbatim } from '../../sql/fragment.js';
 import { macro, named } from '../../sql/macros.js';
 import { sql } from '../../sql/sql.js';
@@ -21,6 +21,16 @@ const times = (value: Sql, factor = '1'): Sql =>
 function fromNumber(text: Sql, scale: string | undefined, convert: (value: Sql) => Sql): Sql {
   const value = named('parsed', times(sql`cast(${text} as numeric)`, scale));
   return where(isNumberText(matches, text), convert(value));
+}
+
+/** Nearly every value is short and plain, and needs no more than a cast. A pattern that counts digits is slow here. */
+function shortNumber(text: Sql, type: ColumnType, scale = '1'): Branch[] {
+  const digits = exactDigits(type);
+  const longest = digits ? digits.whole - Number(isInteger(type)) : 40;
+  if (scale !== '1' || longest < 1) return [];
+  const fraction = digits ? '[0-9]?'.repeat(Math.min(digits.fraction, 6)) : '[0-9]*';
+  const isPlain = matches(text, `-?[0-9]+${fraction && `([.]${fraction})?`}`);
+  return [[allOf([sql`octet_length(${text}) <= ${longest}`, isPlain]), sql`cast(${text} as ${syntax.typeName(type)})`]];
 }
 
 /** A cast to double raises on underflow as well as on overflow. */
@@ -57,8 +67,12 @@ const nearestDouble = macro(
   },
 );
 
+/** Days that every month has. A match costs as much as its pattern is large. */
+const usualDate = '[12][0-9][0-9][0-9]-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])';
+
 const toTimestamp = (text: Sql): Sql =>
   caseOf([
+    [matches(text, `${usualDate}[T ](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z?`), sql`cast(${text} as timestamp)`],
     [matches(text, padded(`${realDate}(${clock})?`)), sql`cast(${text} as timestamp)`],
     [matches(text, padded(realDate + clock + offset)), sql`timezone('UTC', cast(${text} as timestamptz))`],
   ]);
@@ -70,12 +84,13 @@ export const reading: Reading = {
   replace: replaceAll,
   field,
   parse: (text, type, scale) => {
-    if (exactDigits(type)) return fromNumber(text, scale, (value) => narrowed(syntax, value, type));
+    if (exactDigits(type))
+      return caseOf(shortNumber(text, type, scale), fromNumber(text, scale, (value) => narrowed(syntax, value, type)));
     switch (type.kind) {
       case 'double':
-        return toDouble(text, scale);
+        return caseOf(shortNumber(text, type, scale), toDouble(text, scale));
       case 'date':
-        return where(matches(text, padded(realDate + midnight)), sql`cast(${text} as date)`);
+        return where(anyOf([matches(text, usualDate), matches(text, padded(realDate + midnight))]), sql`cast(${text} as date)`);
       case 'timestamp':
         return toTimestamp(text);
       case 'timestamptz':
