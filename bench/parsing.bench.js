@@ -35,7 +35,11 @@ const kinds = {
     DuckDB: "cast(try_strptime(slashed, '%d/%m/%Y') as date)",
     Postgres: guarded('slashed', '[0-9]{2}/[0-9]{2}/[0-9]{4}', "to_date(slashed, 'DD/MM/YYYY')"),
   },
-  'a path into JSON': { cell: { column: 'doc', path: 'b.c' }, DuckDB: "doc ->> '/b/c'", Postgres: "doc #>> '{b,c}'" },
+  'a path into JSON': {
+    cell: { column: 'doc', path: 'b.c' },
+    DuckDB: "doc ->> '/b/c'",
+    Postgres: "doc #>> '{b,c}'",
+  },
   'a path into text': {
     cell: { column: 'doc_text', path: 'b.c' },
     DuckDB: "try_cast(doc_text as json) ->> '/b/c'",
@@ -50,7 +54,14 @@ export default () =>
       await run('vacuum analyze');
     });
     const columns = Object.fromEntries(Object.values(kinds).map(({ cell }, index) => [`c${index}`, cell]));
-    const contract = { format: 1, name: 'texts', relation: 'raw.texts', partition: 'day', eras: [{ id: 1 }], columns };
+    const contract = {
+      format: 1,
+      name: 'texts',
+      relation: 'raw.texts',
+      partition: 'day',
+      eras: [{ id: 1 }],
+      columns,
+    };
     writeProject(dir, output, [{ name: 'texts' }], { 'eras/texts.yml': contract });
     timeErawise(['generate'], { cwd: dir });
     timeProgram('dbt', ['run'], { cwd: dir });

@@ -13,7 +13,6 @@ import { sql } from '../sql/sql.js';
 import { mergeColumns } from './columns/merged-column.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
 import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
-import { asStored } from './family/as-stored.js';
 import { unreadFields } from './survey/struct-fields.js';
 import type { Source } from './survey/survey-column.js';
 import type { Survey, SurveyRequest } from './survey/survey.js';
@@ -119,7 +118,7 @@ const wantedName = (syntax: Syntax, { column, path }: Source): string =>
 
 function draftColumns(dialect: Dialect, survey: Survey, request: DraftRequest): DraftColumn[] {
   const { partition, versioning, labels } = request;
-  const mergedColumns = mergeColumns(dialect, survey).map((merged) => asStored(merged, survey.timeline));
+  const mergedColumns = mergeColumns(dialect, survey);
   const version =
     versioning?.metadata || versioning?.column.name === partition.column ? undefined : versioning?.column;
   const sources = [

@@ -63,8 +63,11 @@ onEachEngine('a family', (engine) => {
       labels: defaultLabels,
       today: '2026-01-01',
     };
-    const { text } = draftFrom(dialect, await surveyTable(reader, request), request);
-    return { name: subject.name, text, contract: parse(text, { schema: 'failsafe' }) };
+    const { text, columns } = draftFrom(dialect, await surveyTable(reader, request), request);
+    const observations = columns.flatMap((column) =>
+      column.observations.map(({ kind }) => `${column.name} ${kind}`),
+    );
+    return { name: subject.name, text, observations, contract: parse(text, { schema: 'failsafe' }) };
   }
 
   async function drift(text, declared) {
@@ -171,6 +174,20 @@ onEachEngine('a family', (engine) => {
     const tables = { t_1: month(1, sparse), t_2: month(2, 'day, i as id'), t_3: month(3, sparse) };
     const { text } = await init(tables, { partition: 'day' });
     expect(await counts(text, 'note__state')).toEqual(['missing 1118', 'not_recorded 560', 'recorded 2']);
+  });
+
+  test('a column takes the type of the tables that fill it, and text is parsed only where it is text', async () => {
+    const tables = {
+      t_1: month(1, `day, cast(null as text) as goals, ${slashed('day', 'month')} as seen`),
+      t_2: month(2, "day, cast(i as int) as goals, day + interval '1 hour' as seen"),
+    };
+    const { text, contract, observations } = await init(tables, { partition: 'day' });
+    expect(contract.columns).toMatchObject({
+      goals: { type: 'integer', since: '2' },
+      seen: { type: 'timestamp', eras: { 1: { stored: 'text', pattern: '%d/%m/%Y' } } },
+    });
+    expect(observations).toEqual(['seen time_as_text']);
+    expect(await counts(text, 'seen__state')).toEqual(['recorded 1120']);
   });
 
   test('where day and month could be either, it asks', async () => {

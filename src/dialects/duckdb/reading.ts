@@ -64,7 +64,10 @@ function toTimestamp(text: Sql): Sql {
   const withSeconds = named('with_seconds', sql`regexp_replace(${bare}, '^(.{16}) ?([Z+-])', '\\1:00\\2')`);
   const instant = sql`try_cast(regexp_replace(${withSeconds}, ' ([Z+-])', '\\1') as timestamptz)`;
   return caseOf([
-    [matches(text, `${plainDate}[T ]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,6})?Z?`), tryCast(text, { kind: 'timestamp' })],
+    [
+      matches(text, `${plainDate}[T ]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,6})?Z?`),
+      tryCast(text, { kind: 'timestamp' }),
+    ],
     [matches(text, padded(`${dateShape}(${clock})?`)), sql`try_cast(${bare} as timestamp)`],
     [matches(text, padded(dateShape + clock + offset)), sql`make_timestamp(epoch_us(${instant}))`],
   ]);

@@ -30,7 +30,12 @@ function shortNumber(text: Sql, type: ColumnType, scale = '1'): Branch[] {
   if (scale !== '1' || longest < 1) return [];
   const fraction = digits ? '[0-9]?'.repeat(Math.min(digits.fraction, 6)) : '[0-9]*';
   const isPlain = matches(text, `-?[0-9]+${fraction && `([.]${fraction})?`}`);
-  return [[allOf([sql`octet_length(${text}) <= ${longest}`, isPlain]), sql`cast(${text} as ${syntax.typeName(type)})`]];
+  return [
+    [
+      allOf([sql`octet_length(${text}) <= ${longest}`, isPlain]),
+      sql`cast(${text} as ${syntax.typeName(type)})`,
+    ],
+  ];
 }
 
 /** A cast to double raises on underflow as well as on overflow. */
@@ -72,7 +77,10 @@ const usualDate = '[12][0-9][0-9][0-9]-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]
 
 const toTimestamp = (text: Sql): Sql =>
   caseOf([
-    [matches(text, `${usualDate}[T ](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z?`), sql`cast(${text} as timestamp)`],
+    [
+      matches(text, `${usualDate}[T ](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z?`),
+      sql`cast(${text} as timestamp)`,
+    ],
     [matches(text, padded(`${realDate}(${clock})?`)), sql`cast(${text} as timestamp)`],
     [matches(text, padded(realDate + clock + offset)), sql`timezone('UTC', cast(${text} as timestamptz))`],
   ]);
@@ -85,12 +93,18 @@ export const reading: Reading = {
   field,
   parse: (text, type, scale) => {
     if (exactDigits(type))
-      return caseOf(shortNumber(text, type, scale), fromNumber(text, scale, (value) => narrowed(syntax, value, type)));
+      return caseOf(
+        shortNumber(text, type, scale),
+        fromNumber(text, scale, (value) => narrowed(syntax, value, type)),
+      );
     switch (type.kind) {
       case 'double':
         return caseOf(shortNumber(text, type, scale), toDouble(text, scale));
       case 'date':
-        return where(anyOf([matches(text, usualDate), matches(text, padded(realDate + midnight))]), sql`cast(${text} as date)`);
+        return where(
+          anyOf([matches(text, usualDate), matches(text, padded(realDate + midnight))]),
+          sql`cast(${text} as date)`,
+        );
       case 'timestamp':
         return toTimestamp(text);
       case 'timestamptz':

@@ -1,9 +1,10 @@
 // An output column of the draft: the physical columns that it is read from, and what each era then holds.
-import { sum } from '../../base/collections.js';
+import { groupBy, sum } from '../../base/collections.js';
 import type { Syntax } from '../../dialects/dialect.js';
 import type { Tally } from '../../profile/profile.js';
 import { type Count, pick } from '../../profile/statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../../profile/value-counts.js';
+import { asStored } from '../family/as-stored.js';
 import type { Survey, Surveyed } from '../survey/survey.js';
 import type { Timeline } from '../survey/timeline.js';
 import type { Link } from './links.js';
@@ -52,13 +53,19 @@ export function mergeColumns(syntax: Syntax, { columns, links, timeline }: Surve
     const main = members.findLast(({ recorded }) => recorded[timeline.current]) ?? members.at(-1) ?? first;
     const readings = timeline.eras.map((era, at) =>
       readingOf(
-        members.filter(({ recorded }) => recorded[at]),
+        members.filter(({ recorded }) => recorded[at]).map((member) => asStored(era, member)),
         chain,
         era.slices,
       ),
     );
     const sources = readings.map((reading) => reading.sources);
-    return { main, members, links: chain, readings, ...typingOf(syntax, members, main, sources, timeline) };
+    // In a family, one member may be stored in several types.
+    const stored = members.flatMap((member) => {
+      const own = sources.flat().filter(({ name }) => name === member.name);
+      return own.length > 0 ? groupBy(own, ({ nativeType }) => nativeType).map(([one]) => one) : member;
+    });
+    const newest = stored.findLast(({ name }) => name === main.name) ?? main;
+    return { main, members, links: chain, readings, ...typingOf(syntax, stored, newest, sources, timeline) };
   });
 }
 
