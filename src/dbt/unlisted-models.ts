@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import { readText } from '../base/files.js';
@@ -10,8 +10,9 @@ import { type Project, shownPath } from './project.js';
 export function unlistedModels(manifest: Manifest, project: Project): string[] {
   const known = new Set([...[...manifest.nodes.values()].map(({ path }) => path), ...manifest.disabledPaths]);
   const ignored = ignoreGlobs(project);
+  const folder = shownPath(project, project.modelPath);
   return globSync('**/*.sql', { cwd: join(project.dir, project.modelPath) })
-    .map((file) => shownPath(project, join(project.modelPath, file)))
+    .map((file) => posix.join(folder, file))
     .filter((file) => !known.has(file) && !picomatch.isMatch(file, ignored))
     .sort();
 }

@@ -10,17 +10,21 @@ import { Gaps } from '../../gaps/gaps.js';
 import { type ModelReach, reachIn } from '../../gaps/reach.js';
 import type { Lineage } from '../../lineage/lineage.js';
 import { staleness } from '../../lint/staleness.js';
-import { openLineage } from '../lint/open-lineage.js';
+import { type ContractReader, openLineage } from '../lint/open-lineage.js';
 import { print, printJson, warn } from '../output.js';
 import type { ExplainFlags } from './command.js';
 import { renderModel, renderModels } from './render-models.js';
 
 /** False when there is no manifest to look the name up in, and nothing asked for one. */
-export async function explainModels(name: string | undefined, flags: ExplainFlags): Promise<boolean> {
+export async function explainModels(
+  name: string | undefined,
+  flags: ExplainFlags,
+  contractsIn: ContractReader,
+): Promise<boolean> {
   const hasManifest = () =>
     isProject(openWorkspace(flags.projectDir)) && existsSync(openProject(flags.projectDir).manifestPath);
   if (!flags.models && flags.manifest === undefined && !hasManifest()) return false;
-  const { lineage, grids, broken, workspace, project } = openLineage(flags);
+  const { lineage, grids, broken, workspace, project } = openLineage(flags, contractsIn);
   const nodes = name === undefined ? written(lineage) : [named(lineage, name)];
   if (name !== undefined) refuseBroken(nodes.flatMap((node) => brokenAbove(broken, lineage.manifest, node)));
   if (project) warn(staleness(lineage, grids, project, () => name === undefined));

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/problem.js';
 import { contractWarnings } from '../../contract/grid/warnings.js';
 import { brokenNamed, readContracts, refuseBroken, selectContracts } from '../../dbt/contracts.js';
-import { openWorkspace } from '../../dbt/project.js';
+import { openWorkspace, type Workspace } from '../../dbt/project.js';
 import { print, printJson, warn } from '../output.js';
 import type { ExplainFlags } from './command.js';
 import { changelogJson, gridJson } from './json.js';
@@ -24,7 +24,13 @@ export async function runExplain(name: string | undefined, flags: ExplainFlags):
     changelog === true ||
     read.contracts.some(({ grid }) => grid.name === name) ||
     brokenNamed(read.broken, name).length > 0;
-  if ((models ?? !isContract) && (await (await import('./models.js')).explainModels(name, flags))) return;
+  // With --manifest, the models may be those of another folder.
+  const contractsIn = (other: Workspace) => (other.dir === workspace.dir ? read : readContracts(other));
+  if (
+    (models ?? !isContract) &&
+    (await (await import('./models.js')).explainModels(name, flags, contractsIn))
+  )
+    return;
   const { grids, broken } = selectContracts(workspace, name, read);
   warn(grids.flatMap((grid) => contractWarnings(grid, new Date())));
   if (format === 'json')

@@ -1,4 +1,6 @@
+import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../base/problem.js';
 import type { Grid } from '../../contract/grid/grid.js';
 import { type Catalog, readCatalog } from '../../dbt/catalog.js';
@@ -26,14 +28,21 @@ export interface OpenedLineage {
   readonly project?: Project;
 }
 
+/** A command that has read the contracts already gives them. */
+export type ContractReader = (workspace: Workspace) => {
+  readonly contracts: readonly { readonly grid: Grid }[];
+  readonly broken: readonly BrokenContract[];
+};
+
 /** With `--manifest`, no dbt project is needed. */
 export function openLineage(
   flags: ProjectFlags & { readonly manifest?: string },
-  contracts?: readonly Grid[],
+  contractsIn: ContractReader = readContracts,
 ): OpenedLineage {
   const { workspace, path } = locate(flags);
-  const read = contracts ? undefined : readContracts(workspace);
-  const grids = contracts ?? read?.contracts.map(({ grid }) => grid) ?? [];
+  const { contracts, broken } = contractsIn(workspace);
+  const grids = contracts.map(({ grid }) => grid);
+  spareMemory(path);
   const manifest = readManifest(path, shownPath(workspace, path));
   const here = isProject(workspace) ? openProject(workspace.dir) : undefined;
   // Another project's files may have the same paths, and are not these models.
@@ -41,7 +50,7 @@ export function openLineage(
   const files = { dir: project?.dir, projectName: manifest.projectName };
   const adapter = workspace.settings.dialect ?? manifest.adapter ?? workspace.settings.adapter;
   const lineage = new Lineage({ manifest, catalog: optionalCatalog(path), grids, files, adapter });
-  return { lineage, grids, broken: read?.broken ?? [], workspace, project };
+  return { lineage, grids, broken, workspace, project };
 }
 
 function locate({ projectDir, manifest }: ProjectFlags & { readonly manifest?: string }) {
@@ -55,6 +64,12 @@ function locate({ projectDir, manifest }: ProjectFlags & { readonly manifest?: s
   const around = { ...workspace, dir: dirname(dirname(path)) };
   const isAround = projectDir === undefined && !isProject(workspace) && isProject(around);
   return { workspace: isAround ? openWorkspace(around.dir) : workspace, path };
+}
+
+/** V8 lets its heap grow to four times what is live before it collects. On a large project that is gigabytes of garbage. */
+function spareMemory(manifestPath: string): void {
+  const bytes = statSync(manifestPath, { throwIfNoEntry: false })?.size ?? 0;
+  if (bytes > 50_000_000) setFlagsFromString('--heap-growing-percent=40');
 }
 
 /** Lineage does without a catalog, so a broken one is no reason to stop. */

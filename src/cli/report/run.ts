@@ -32,7 +32,10 @@ function checkFiles({ output, logFile }: ReportFlags): void {
 /** The rest of the report does without the manifest, so a broken one is no reason to stop. */
 async function readReach({ dir, settings }: Project, grids: readonly Grid[]): Promise<Reach | undefined> {
   try {
-    const { lineage } = openLineage({ projectDir: dir }, grids);
+    const { lineage } = openLineage({ projectDir: dir }, () => ({
+      contracts: grids.map((grid) => ({ grid })),
+      broken: [],
+    }));
     const models = await reachIn(
       lineage,
       new Gaps(lineage, settings.labels),
