@@ -11,6 +11,10 @@ export interface Grammar {
   readonly emptyAggregates?: readonly string[];
   /** What starts a comment that runs to the end of its line, besides `--`. */
   readonly lineComment?: '#' | '//';
+  /** What stands around a name, where that is not `"`. */
+  readonly nameQuote?: '`';
+  /** Whether a name with no quotes stands for its upper case. */
+  readonly foldsToUpper?: boolean;
 }
 
 const standard: Grammar = {
@@ -33,6 +37,7 @@ const spark: Grammar = {
   backslashEscapes: true,
   strictFunctions: ['concat'],
   emptyAggregates: ['array_agg'],
+  nameQuote: '`',
 };
 const sqlServer: Grammar = { ...standard, parsers: ['mssql', 'generic'] };
 
@@ -52,6 +57,7 @@ const grammars: Readonly<Partial<Record<string, Grammar>>> = {
     strictFunctions: ['concat', 'concat_ws', 'greatest', 'least'],
     emptyAggregates: ['listagg', 'array_agg'],
     lineComment: '//',
+    foldsToUpper: true,
   },
   // No second try: in the other dialects "a" is a name, where here it is a string.
   bigquery: {
@@ -60,6 +66,7 @@ const grammars: Readonly<Partial<Record<string, Grammar>>> = {
     backslashEscapes: true,
     strictFunctions: ['concat', 'greatest', 'least'],
     lineComment: '#',
+    nameQuote: '`',
   },
   spark,
   databricks: { ...spark, parsers: ['databricks', 'spark'] },

@@ -26,8 +26,12 @@ export class Gaps {
   readonly #outputs = new Map<ManifestNode, readonly StoredStrand[]>();
   /** The nodes in which some claim was made. */
   readonly #claiming = new Set<ManifestNode>();
-  /** The strands that begin at each raw table. */
-  readonly #raw = new Map<ManifestNode, StoredStrand[]>();
+  /** The contracts of each raw table, with the eras that it holds. */
+  readonly #contracts = new Map<ManifestNode, (readonly [Grid, Era[]])[]>();
+  /** The strands that begin at a node. */
+  readonly #raw = memo((node: ManifestNode): StoredStrand[] =>
+    (this.#contracts.get(node) ?? []).flatMap(([grid, eras]) => atRawTable(grid, node, eras) ?? []),
+  );
   readonly #reached = new Map<ManifestNode, boolean>();
   readonly #frames = new Map<ManifestNode, Frame>();
 
@@ -40,8 +44,7 @@ export class Gaps {
   ) {
     for (const grid of lineage.grids) {
       for (const [node, eras] of this.#homes(grid)) {
-        const strand = atRawTable(grid, node, eras);
-        if (strand) this.#raw.set(node, [...(this.#raw.get(node) ?? []), strand]);
+        this.#contracts.set(node, [...(this.#contracts.get(node) ?? []), [grid, eras]]);
       }
     }
     this.#propagation = new Propagation(lineage, {
@@ -55,7 +58,7 @@ export class Gaps {
     const { lineage } = this;
     for (const node of lineage.parentsFirst([wanted], (other) => this.#reached.has(other))) {
       const grid = lineage.generated.get(node)?.grid;
-      const begins = this.#raw.has(node) || (grid !== undefined && hasGaps(grid));
+      const begins = this.#raw(node).length > 0 || (grid !== undefined && hasGaps(grid));
       this.#reached.set(node, begins || lineage.parents(node).some((parent) => this.#reached.get(parent)));
     }
     return this.#reached.get(wanted) ?? false;
@@ -92,7 +95,7 @@ export class Gaps {
 
   /** The latest place on a gap's way where its eras can be left out, and the condition that does it. */
   guardFor(effect: GapEffect): Guard | undefined {
-    return guardFor(effect, (node) => this.#storedIn(node), this.lineage.drafts.has(effect.gap.grid));
+    return guardFor(effect, (node) => this.#storedIn(node), this.lineage);
   }
 
   /** Lets go of what is known of a node. Release what is built from it first. */
@@ -127,7 +130,7 @@ export class Gaps {
           this.labels,
         )
       : this.#modelledOrNot(node, walk);
-    const strands = [...own, ...(this.#raw.get(node) ?? [])];
+    const strands = [...own, ...this.#raw(node)];
     this.#outputs.set(node, strands);
     return asRows(handedOn(strands));
   }

@@ -4,8 +4,10 @@ import { liveEras } from '../contract/grid/cells.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { timestampText } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
+import type { Lineage } from '../lineage/lineage.js';
 import type { GapEffect } from './effects.js';
 import { erasIn, type Step } from './gap.js';
+import { nameAt, textIn } from './spelling.js';
 import type { StoredStrand } from './stored.js';
 import { isOnly, type Known } from './values/known.js';
 
@@ -19,29 +21,38 @@ export interface Guard {
 export function guardFor(
   effect: GapEffect,
   storedIn: (node: ManifestNode) => readonly StoredStrand[],
-  isDraft: boolean,
+  lineage: Lineage,
 ): Guard | undefined {
+  const { grid } = effect.gap;
   let later: Step | undefined;
   for (let step = effect.via; step; later = step, step = step.previous) {
-    const strands = storedIn(step.node).filter(({ grid }) => grid === effect.gap.grid);
-    const [condition] = strands.flatMap((strand) => [
-      ...conditionsOn(strand, effect),
-      ...(isDraft ? byStarts(strand, effect) : []),
-    ]);
+    const here = step;
+    const spelling: Spelling = {
+      named: (column) => nameAt(lineage, grid, here, column),
+      quoted: (text) => textIn(lineage.grammar, text),
+    };
+    const [condition] = storedIn(step.node)
+      .filter((strand) => strand.grid === grid)
+      .flatMap((strand) => [
+        ...conditionsOn(strand, effect, spelling),
+        ...(lineage.drafts.has(grid) ? byStarts(strand, effect, spelling) : []),
+      ]);
     if (condition) return { condition, upstream: later?.node };
   }
   return undefined;
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+interface Spelling {
+  readonly named: (column: string) => string;
+  readonly quoted: (text: string) => string;
+}
 
-const named = (column: string): string => (/^[\p{L}\p{N}_$]+$/u.test(column) ? column : `"${column}"`);
-
-const among = (ids: readonly string[], one: string, many: string): string =>
-  ids.length === 1 ? `${one} ${ids.map(quoted).join()}` : `${many} (${ids.map(quoted).join(', ')})`;
-
-/** Best first: by the state, by the era, by date. Each keeps every row that was recorded. */
-function conditionsOn({ cohorts, columns }: StoredStrand, { gap, eras }: GapEffect): string[] {
+/** The best of: by the state, by the era, by date. Each keeps every row that was recorded. */
+function conditionsOn(
+  { cohorts, columns }: StoredStrand,
+  { gap, eras }: GapEffect,
+  { named, quoted }: Spelling,
+): string[] {
   const ids = erasIn(gap.grid, eras).map(({ id }) => id);
   const split = [...columns].map(([name, vector]) => {
     const where = (isInGap: boolean) =>
@@ -57,22 +68,28 @@ function conditionsOn({ cohorts, columns }: StoredStrand, { gap, eras }: GapEffe
         inside.every((known) => known.values?.every((value) => values.includes(String(value)))) &&
         !outside.some((known) => values.some((value) => isOnly(known, value))),
     );
+  const among = (listed: readonly string[], one: string, many: string) =>
+    listed.length === 1
+      ? `${one} ${listed.map(quoted).join()}`
+      : `${many} (${listed.map(quoted).join(', ')})`;
   // A later era will most likely do as the last one does.
   const all = liveEras(gap.grid).map(({ id }) => id);
   const kept = all.filter((id) => !ids.includes(id));
   const byEra =
     kept.length > 0 && ids.includes(all.at(-1) ?? '') ? among(kept, '=', 'in') : among(ids, '<>', 'not in');
   const own = (name: string) => Number(name.startsWith(gap.column.name.toLowerCase()));
-  return [
+  const tests = [
     ...apartBy(['not_recorded'])
       .sort((a, b) => own(b.name) - own(a.name))
-      .map(({ name }) => `${name} <> 'not_recorded'`),
-    ...apartBy(ids).map(({ name }) => `${name} ${byEra}`),
-    ...split.flatMap(({ name, inside, outside }) => byDate(named(name), inside, outside) ?? []),
+      .map(({ name }) => ({ name, test: "<> 'not_recorded'" })),
+    ...apartBy(ids).map(({ name }) => ({ name, test: byEra })),
+    ...split.map(({ name, inside, outside }) => ({ name, test: byDate(inside, outside) })),
   ];
+  const best = tests.find(({ test }) => test !== undefined);
+  return best?.test ? [`${named(best.name)} ${best.test}`] : [];
 }
 
-function byDate(name: string, inside: readonly Known[], outside: readonly Known[]): string | undefined {
+function byDate(inside: readonly Known[], outside: readonly Known[]): string | undefined {
   const [ours, theirs] = [inside, outside].map((all) =>
     all.flatMap(({ range }) => (range?.unit === 'day' ? range : [])),
   );
@@ -80,14 +97,18 @@ function byDate(name: string, inside: readonly Known[], outside: readonly Known[
     return undefined;
   const day = (time: number) => `date '${timestampText(time).slice(0, 10)}'`;
   const [first, last] = [Math.min(...ours.map(({ low }) => low)), Math.max(...ours.map(({ high }) => high))];
-  if (theirs.every(({ low }) => low > last)) return `${name} > ${day(last)}`;
-  return theirs.every(({ high }) => high < first) ? `${name} < ${day(first)}` : undefined;
+  if (theirs.every(({ low }) => low > last)) return `> ${day(last)}`;
+  return theirs.every(({ high }) => high < first) ? `< ${day(first)}` : undefined;
 }
 
 /** By the partition column under its own name, however the eras took turns. */
-function byStarts({ columns }: StoredStrand, { gap: { grid }, eras }: GapEffect): string[] {
-  const { column, type } = grid.partition;
-  if (!columns.has(column.toLowerCase()) || grid.eras.some(({ starts }) => starts.length === 0)) return [];
+function byStarts(
+  { columns }: StoredStrand,
+  { gap: { grid }, eras }: GapEffect,
+  { named, quoted }: Spelling,
+): string[] {
+  const [column, { type }] = [grid.partition.column.toLowerCase(), grid.partition];
+  if (!columns.has(column) || grid.eras.some(({ starts }) => starts.length === 0)) return [];
   const literal = (value: string) => (type?.kind !== 'text' && /^\d+$/.test(value) ? value : quoted(value));
   const stretches = liveEras(grid)
     .flatMap((era) => stretchesOf(grid, era).map((stretch) => ({ ...stretch, era })))

@@ -2,10 +2,12 @@
 import { counted, listed } from '../base/words.js';
 import { hasLabel } from '../contract/grid/cells.js';
 import { erasText } from '../contract/grid/describe-eras.js';
+import type { Column } from '../contract/grid/grid.js';
 import { labelName, modelNames, stateName } from '../contract/grid/names.js';
 import type { Exposure } from '../dbt/manifest.js';
 import { type GapEffect, wayOf } from '../gaps/effects.js';
 import { erasIn, originOf } from '../gaps/gap.js';
+import { viewName } from '../gaps/spelling.js';
 import type { Claimed } from './evidence/claims.js';
 import type { Evidence } from './evidence/evidence.js';
 import { placeOf } from './evidence/sites.js';
@@ -54,13 +56,14 @@ export function reachText({ gaps: [first] }: Claimed, exposures: readonly Exposu
 export function gapRepair({ gaps }: Claimed, evidence: Evidence, ...others: string[]): string {
   const [{ gap, via }] = gaps;
   const start = wayOf(via)[0]?.node;
-  const { generated, drafts } = evidence.lineage;
+  const { generated, drafts, grammar } = evidence.lineage;
+  const stateOf = ({ name, quote }: Column) => viewName(grammar, stateName(name), quote);
   // A draft has no view to send anyone to.
   const bypasses = start !== undefined && !generated.has(start) && !drafts.has(gap.grid);
   const guards = gaps.map(
     (one) =>
       (bypasses ? undefined : evidence.gaps.guardFor(one)) ?? {
-        condition: drafts.has(one.gap.grid) ? '' : `${stateName(one.gap.column.name)} <> 'not_recorded'`,
+        condition: drafts.has(one.gap.grid) ? '' : `${stateOf(one.gap.column)} <> 'not_recorded'`,
       },
   );
   const conditions = [...new Set(guards.map(({ condition }) => condition))].filter(Boolean).join(' and ');
@@ -74,7 +77,8 @@ export function gapRepair({ gaps }: Claimed, evidence: Evidence, ...others: stri
 export function defaultRepair(claimed: Claimed, evidence: Evidence): string {
   const [{ gap, via }] = claimed.gaps;
   const isAtHand = hasLabel(gap.column) && !via?.previous && !evidence.lineage.drafts.has(gap.grid);
-  return gapRepair(claimed, evidence, isAtHand ? `select ${labelName(gap.column.name)}` : 'keep the null');
+  const label = viewName(evidence.lineage.grammar, labelName(gap.column.name), gap.column.quote);
+  return gapRepair(claimed, evidence, isAtHand ? `select ${label}` : 'keep the null');
 }
 
 /** A finding at a site, named for the baseline by its gaps and by the item or clause that holds it. */

@@ -2,16 +2,15 @@
 import { listed } from '../base/words.js';
 import type { Place } from '../lineage/bind/bound.js';
 import type { Field } from '../lineage/field.js';
+import { literalText } from '../parse/literal-text.js';
 import type { Expr } from '../parse/syntax.js';
 
-const quoted = (value: string): string => `'${value.replaceAll(/\s+/g, ' ')}'`;
-
 export const valueText = (expr: Expr): string =>
-  expr.kind !== 'literal' ? "the ELSE's value" : expr.type === 'string' ? quoted(expr.value) : expr.value;
+  expr.kind === 'literal' ? literalText(expr) : "the ELSE's value";
 
 /** `'a', 'b' and 3 more`. */
 export function valuesText(values: readonly string[]): string {
-  const shown = [...new Set(values)].map(quoted);
+  const shown = [...new Set(values)].map((value) => literalText({ type: 'string', value }));
   return listed(shown.length > 5 ? [...shown.slice(0, 4), `${shown.length - 4} more`] : shown);
 }
 

@@ -1,7 +1,7 @@
 // Where a finding stands, and whether its advice works.
 import { describe, expect, test } from 'vitest';
 import { nonEmpty } from '../support/non-empty.js';
-import { analysed } from './visits.js';
+import { analysed, contract } from './visits.js';
 
 const steps = {
   renamed: 'select id, day, channel as way, channel__state as way_state, items from V',
@@ -82,6 +82,34 @@ describe('a finding stands once, on its line, and its repair passes', () => {
     const [finding] = ofGaps(await analysed({ ...steps, mart }));
     expect(finding.help).toContain('in bare with');
     expect(ofGaps(await analysed({ bare: `${steps.bare} where ${conditionIn(finding)}`, mart }))).toEqual([]);
+  });
+
+  test.each([
+    ['postgres', 'items__state as "Items State"', `"Items State" <> 'not_recorded'`],
+    ['postgres', 'era as "Era"', `"Era" not in ('1', 'it''s')`],
+    ['postgres', 'era as "order"', `"order" not in ('1', 'it''s')`],
+    ['postgres', '"era"', `era not in ('1', 'it''s')`],
+    ['snowflake', 'era as "era"', String.raw`"era" not in ('1', 'it\'s')`],
+    ['bigquery', 'day as `the day`', "`the day` > date '2025-03-31'"],
+    ['spark', 'era', String.raw`era not in ('1', 'it\'s')`],
+  ])('on %s, after `select %s`', async (adapter, item, condition) => {
+    const options = {
+      adapter,
+      files: { 'eras/visits.yml': contract.replaceAll(/(?<=id: |since: )2/g, "it's") },
+    };
+    const upstream = { picked: `select items, ${item} from V`, starred: 'select * from @picked' };
+    const mart = 'select coalesce(items, 0) as n from @starred';
+    expect(ofGaps(await analysed({ ...upstream, mart }, options)).map(conditionIn)).toEqual([condition]);
+    expect(ofGaps(await analysed({ ...upstream, mart: `${mart} where ${condition}` }, options))).toEqual([]);
+  });
+
+  test.each([
+    ['postgres', 'Seats: {type: integer, since: 2, quote: true}', '"Seats"', '"Seats__state"'],
+    ['bigquery', 'seats left: {type: integer, since: 2}', '`seats left`', '`seats left__state`'],
+  ])('on %s, for the column `%s`', async (adapter, column, name, state) => {
+    const options = { adapter, files: { 'eras/visits.yml': `${contract}  ${column}\n` } };
+    const found = ofGaps(await analysed({ mart: `select coalesce(${name}, 0) as n from V` }, options));
+    expect(found.map(conditionIn)).toEqual([`${state} <> 'not_recorded'`]);
   });
 
   test('by way of the view, from the raw table', async () => {

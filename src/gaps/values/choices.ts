@@ -1,4 +1,5 @@
 // CASE and COALESCE: where a null most often becomes a claim.
+import { literalText } from '../../parse/literal-text.js';
 import { type Case, type Coalesce, columnsIn, conditions, type Expr } from '../../parse/syntax.js';
 import type { Claim, Source } from '../gap.js';
 import type { Setting } from './evaluate.js';
@@ -20,12 +21,7 @@ import {
 
 type Evaluate = (expr: Expr) => Value;
 
-const wordsOf = (expr?: Expr): string =>
-  expr?.kind !== 'literal'
-    ? 'another value'
-    : expr.type === 'string'
-      ? `'${expr.value.replaceAll(/\s+/g, ' ')}'`
-      : expr.value;
+const wordsOf = (expr?: Expr): string => (expr?.kind === 'literal' ? literalText(expr) : 'another value');
 
 const saysSo = ({ published: { values } }: Value, setting: Setting): boolean =>
   values?.every((value) => typeof value === 'string' && setting.saysNotRecorded(value)) ?? false;
