@@ -7,6 +7,7 @@ import type { Span } from '../contract/values/partition-span.js';
 export type FindingKind =
   | 'empty_table'
   | 'missing_column'
+  | 'missing_path'
   | 'type_change'
   | 'new_version'
   | 'planned_era_began'

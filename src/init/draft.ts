@@ -178,6 +178,7 @@ export function draftFrom(dialect: Dialect, survey: Survey, request: DraftReques
     ...(goesByPartition ? writeTimeWarnings(request.partition, survey.timeline, survey.columns) : []),
     ...unusedVersion(request),
     ...withoutEra.warnings,
+    ...survey.warnings,
   ];
   const acknowledge = [
     ...withoutEra.damage,

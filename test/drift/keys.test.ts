@@ -52,13 +52,13 @@ onEachEngine('drift in JSON', (engine) => {
   test('a path that matches nothing is named with the nearest key, and mended only for a slip of case', async () => {
     const table = documents('{"amt": <i>, "zone": 1}', '{"amt": <i>, "zone": 1}');
     const mended = await accepted(contract(amount.replace('amt', 'Amt')), table, [
-      'more_nulls amount 2020-01-01',
+      'missing_path amount 2020-01-01',
     ]);
     expect(cells(mended)).toMatchObject([{ path: 'amt' }]);
     const { findings } = await examine(contract(amount.replace('amt', 'amnt')), table);
     expect(findings).toMatchObject([
       {
-        kind: 'more_nulls',
+        kind: 'missing_path',
         fails: 'amount_null_rate',
         edit: undefined,
         cause: expect.stringContaining('is doc.amt.'),

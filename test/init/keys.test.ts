@@ -61,10 +61,11 @@ onEachEngine('keys', (engine) => {
   test('a key that is spelled out as null is recorded just where it is written', async () => {
     const value = (condition) => `<case when ${condition} then $$1$$ else $$null$$ end>`;
     const steady = `"resting": ${value('d not between 3 and 4')}`;
-    const { starts } = await draftOf({
+    const { contract, starts } = await draftOf({
       doc: from(10, `{${steady}, "rare": ${value('n = 15001')}}`, `{${steady}}`),
     });
     expect(starts).toEqual([dayOf(0), dayOf(10)]);
+    expect(contract.columns.doc_rare.since).toBe('2');
   });
 
   test('a key that is renamed in the middle of a day is read under both names', async () => {
@@ -73,6 +74,7 @@ onEachEngine('keys', (engine) => {
     });
     expect(contract.columns.doc_amount.eras[2]).toMatchObject({
       sql: expect.stringMatching(/^coalesce/),
+      stored: 'text',
     });
     expect(await filled('doc_amount')).toBe(600);
   });

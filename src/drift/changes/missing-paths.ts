@@ -48,7 +48,7 @@ export function missingPaths({ history, fields }: Evidence, { column, present }:
           )
         : undefined;
     return {
-      kind: 'more_nulls',
+      kind: 'missing_path',
       check: 'null_rate',
       column: column.name,
       value: name,

@@ -47,7 +47,10 @@ function sourceKeys(
 ): Keys {
   const [source, ...fallbacks] = sources;
   if (!source) return {};
-  const isMixed = fallbacks.some((other) => !sameType(other.type, source.type));
+  // A path gives text.
+  const isMixed = fallbacks.some(
+    (other) => !sameType(other.type, source.type) || other.source.path.length + source.source.path.length > 0,
+  );
   const stored = isMixed || source.family === 'text' ? ({ kind: 'text' } as const) : source.type;
   const storedText = isNameable(stored) || stored.kind === 'other' ? typeText(stored) : 'numeric';
   const conversion = {
@@ -65,7 +68,7 @@ function sourceKeys(
   const columns = sources.map(({ source: { column, path } }) => {
     const { name, quote = false } = spelled(dialect, column);
     const value = sourceSql(dialect, { kind: 'column', column: name, quote, path });
-    return isMixed ? dialect.asText(value) : value;
+    return isMixed && path.length === 0 ? dialect.asText(value) : value;
   });
   return { sql: String(sql`coalesce(${columns})`), ...conversion };
 }

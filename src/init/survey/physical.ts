@@ -27,6 +27,10 @@ export function physicalOf(column: Profiled, timeline: Timeline): Physical {
   const mayRest = couldRest(inFilledEras, timeline.order.length - inFilledEras.length);
   const recorded = timeline.eras.map((era, index) => {
     if (era.members && !storedIn(era, column)) return false;
+    const own = pick(column.tallies, era.slices);
+    if (own.every(({ inSchema }) => inSchema === false)) return false;
+    // One file may hold the rows of several versions.
+    if (era.version === undefined && own.some(({ inSchema }) => inSchema)) return true;
     if (isFilled[index] || mayRest) return true;
     // A sparse column, such as a promotion's code, may well rest for a while between values.
     const isHole = isFilled.indexOf(true) < index && index < isFilled.lastIndexOf(true);

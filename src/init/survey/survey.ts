@@ -1,6 +1,7 @@
 // Everything that init reads from the warehouse: two scans of the table, more for its keys, and any version metadata.
-import { InputError } from '../../base/problem.js';
+import { InputError, type Problem } from '../../base/problem.js';
 import type { Partition } from '../../contract/grid/grid.js';
+import { noFooters, readFooters } from '../../profile/footers.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../../profile/profile.js';
 import type { Scan } from '../../profile/scan.js';
 import { withMuted } from '../../profile/steps/muted.js';
@@ -52,6 +53,7 @@ export interface Survey {
   readonly timeColumns: readonly Physical[];
   readonly links: readonly Link[];
   readonly possibleLinks: readonly Link[];
+  readonly warnings: readonly Problem[];
   readonly syncs?: Syncs;
 }
 
@@ -122,6 +124,14 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     partition: partitionValue(dialect, partition, time),
     version: arrangement.version ?? (rowVersion && dialect.quote(rowVersion.name)),
   };
+  const footers = arrangement.from
+    ? noFooters
+    : await readFooters(
+        reader,
+        table,
+        request.columns.map(({ name }) => name),
+        scan,
+      );
   progress?.(`Scan 1 of 2: counting values in ${table.name}`);
   if (!partition.grain && partition.type?.kind !== 'date')
     await refuseIdAsPartition(reader, scan, others.length);
@@ -137,7 +147,11 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     { ...request, scan, slices: profile.slices },
   );
   const partitions = profile.slices.map((slice) => slice.partition);
-  const profiled = withMuted(inner.columns, partitions, table.node?.metaColumns);
+  const marked = inner.columns.map((column) => ({
+    ...column,
+    tallies: footers.mark(column.tallies, [column.source.column, ...column.source.path], profile.slices),
+  }));
+  const profiled = withMuted(marked, partitions, table.node?.metaColumns);
   const timeline = await readTimeline(reader, { ...profile, columns: profiled }, request);
   const all = profiled.map((column) => physicalOf(column, timeline));
   const physical = all.filter((column) => !isTime(column));
@@ -171,6 +185,7 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     columns,
     timeColumns: all.filter(isTime),
     syncs: syncsOf(columns),
+    warnings: footers.warnings,
     ...chooseLinks(pairs, countsOf),
   };
 }
