@@ -80,7 +80,7 @@ beforeAll(() =>
     readerOn(duckdb.dialect, {
       query: async (text) => {
         const rows = await fixtures.database.query(text);
-        if (!/information_schema|describe/.test(text)) answers.push(rows);
+        if (!/information_schema|describe|duckdb_views/.test(text)) answers.push(rows);
         return rows;
       },
     }),
