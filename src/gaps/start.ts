@@ -3,13 +3,7 @@ import { groupBy, memo } from '../base/collections.js';
 import { hasLabel, liveEras } from '../contract/grid/cells.js';
 import { type Stretch, stretchesOf } from '../contract/grid/era-dates.js';
 import type { Cell, Column, Era, Grid } from '../contract/grid/grid.js';
-import {
-  isParsed,
-  partitionReadings,
-  positionOf,
-  rowTables,
-  versionColumns,
-} from '../contract/grid/homes.js';
+import { isParsed, partitionReadings, positionOf, versionColumns } from '../contract/grid/homes.js';
 import { labelName, type Labels, stateName } from '../contract/grid/names.js';
 import { nextPartition, readPartitionValue, utcInstant } from '../contract/values/partition-value.js';
 import { isoTime } from '../contract/values/typed-value.js';
