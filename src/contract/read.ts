@@ -112,6 +112,7 @@ function resolveGrid(input: ContractInput, resolving: Resolving, doubts: Grid['d
     dbt: input.dbt ? resolving.dbtProperties(['dbt']) : {},
     acknowledge: resolveAcknowledgements(input, partition, resolving),
     ignore: input.ignore,
+    seenThrough: input.seen_through,
     onViolation: input.on_violation,
     severity: input.severity ?? {},
     guarantees: { freshnessHours: freshness, volume, complete, calendar, unique },

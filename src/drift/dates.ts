@@ -17,10 +17,10 @@ import { type Tables } from './evidence/tables.js';
 import type { Violation } from './evidence/violations.js';
 import type { DriftFinding, Edit, EditStep } from './finding.js';
 
-/** By the era's id. */
-function spansSeen({ grid, history }: Evidence): Map<string | undefined, EraSpan> {
+/** By the era's id. `last` leaves out the partitions after it. */
+function spansSeen({ grid, history }: Evidence, last?: string): Map<string | undefined, EraSpan> {
   const known = history.slices.flatMap(({ partition, era }) =>
-    era ? { partition, era: grid.eras.indexOf(era) } : [],
+    era && isWithin({ last }, partition) ? { partition, era: grid.eras.indexOf(era) } : [],
   );
   return new Map([...eraSpans(known, history.range)].map(([at, span]) => [grid.eras[at]?.id, span]));
 }
@@ -109,6 +109,9 @@ export function datingEdit(evidence: Evidence, grid: Grid, tables: Tables): Edit
   const seesStart = range.first === undefined;
   if (!isDated && !seesStart && grid.eras.some(({ starts }) => starts.length > 0)) return undefined;
   const spans = spansSeen(evidence);
+  // An era that was over when the contract was drafted had its end then, so somebody has removed it.
+  const drafted = grid.seenThrough === undefined ? undefined : spansSeen(evidence, grid.seenThrough);
+  const staysOpen = (era: Era) => era.staysOpen || drafted?.get(era.id)?.isOver;
   const wanted = grid.eras.flatMap((era) => {
     const span = era.stage ? undefined : spans.get(era.id);
     if (!span) return [];
@@ -120,7 +123,10 @@ export function datingEdit(evidence: Evidence, grid: Grid, tables: Tables): Edit
         : !isDated && comparePartitionValues(span.first, start) < 0);
     const starts = moves ? [span.first, ...era.starts.slice(1)] : era.starts;
     const ends =
-      era.ends === undefined && span.isOver && starts.every((it) => isWithin({ last: span.last }, it));
+      era.ends === undefined &&
+      !staysOpen(era) &&
+      span.isOver &&
+      starts.every((it) => isWithin({ last: span.last }, it));
     const keys = { ...(moves && startingOn(span.first, era)), ...(ends && { ends: span.last }) };
     return moves || ends ? { era, keys } : [];
   });

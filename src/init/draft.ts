@@ -3,21 +3,17 @@ import { wrapped } from '../base/display.js';
 import type { Problem } from '../base/problem.js';
 import { commented, draftContract, type Value } from '../contract/edit.js';
 import type { Labels } from '../contract/grid/names.js';
-import { conversionKeys } from '../contract/grid/partition-keys.js';
-import { isInteger, typeText } from '../contract/values/column-type.js';
 import type { Dialect, Syntax } from '../dialects/dialect.js';
-import { identifier, isBuffered } from '../dialects/identifier.js';
+import { isBuffered } from '../dialects/identifier.js';
 import { outputNames, spelled } from '../profile/columns/names.js';
 import { keyOutputName } from '../profile/keys/columns.js';
-import { sql } from '../sql/sql.js';
 import { mergeColumns } from './columns/merged-column.js';
 import { type DraftColumn, draftColumn } from './draft-column.js';
-import { changeText, type DraftEra, draftEras, extentText, rowsWithoutEra } from './draft-eras.js';
+import { type DraftEra, draftEras, rowsWithoutEra } from './draft-eras.js';
+import { eraEntry, partitionKeys, seenThrough, versionKeys } from './draft-placing.js';
 import { unreadFields } from './survey/struct-fields.js';
 import type { Source } from './survey/survey-column.js';
 import type { Survey, SurveyRequest } from './survey/survey.js';
-import type { Timeline } from './survey/timeline.js';
-import { isPadded, unversioned } from './survey/versions.js';
 import { writeTimeWarnings } from './survey/write-time.js';
 
 export interface DraftRequest extends SurveyRequest {
@@ -42,76 +38,6 @@ const advice = `Drafted by erawise init from the data alone, so every line is a 
 2. Narrow "null_rate" and "values", and add "required: true" where no row may be null.
 3. Repair or explain whatever is under "acknowledge".
 4. Once the producer agrees, set "status: agreed" and "on_violation: reject". Until then tests only warn.`;
-
-function partitionKeys(syntax: Syntax, { partition, arrangement }: DraftRequest): Value {
-  const { grain, timezone, type } = partition;
-  const { name: column, quote } = spelled(syntax, partition.column);
-  // Text that looks like a date or a number must still be compared as text.
-  const isTyped = type && (grain !== undefined || type.kind === 'text' || arrangement?.time !== undefined);
-  return isTyped || quote
-    ? {
-        column,
-        quote,
-        type: isTyped ? typeText(type) : undefined,
-        ...conversionKeys(partition),
-        grain,
-        timezone,
-      }
-    : column;
-}
-
-function versionKeys(syntax: Syntax, request: DraftRequest, { eras, slices }: Timeline): Value {
-  if (!request.versioning) return undefined;
-  const { column, metadata } = request.versioning;
-  const { name, quote } = spelled(syntax, column.name);
-  // Whole numbers are compared faster as they are than as text.
-  const type = isInteger(column.type) ? typeText(column.type) : undefined;
-  if (metadata) {
-    const key = spelled(syntax, metadata.key.name);
-    const table = request.versionRelation;
-    const on = metadata.on && spelled(syntax, metadata.on.name);
-    // One `quote` covers all the names.
-    if (quote ?? key.quote ?? on?.quote)
-      return {
-        table,
-        column: column.name,
-        type,
-        partition: metadata.key.name,
-        on: metadata.on?.name,
-        quote: true,
-      };
-    return {
-      table,
-      column: name,
-      type,
-      partition: metadata.key.name === (metadata.on?.name ?? request.partition.column) ? undefined : key.name,
-      on: on?.name,
-    };
-  }
-  const text = syntax.asText(identifier(syntax, name, quote));
-  const trimmed = slices.some(({ version }) => isPadded(version)) ? sql`trim(${text})` : text;
-  if (eras.some(({ version }) => version === unversioned)) {
-    const filled = sql`coalesce(${trimmed}, ${syntax.string(unversioned)})`;
-    return commented({ sql: String(filled) }, `The oldest rows have no ${name}.`);
-  }
-  return trimmed === text
-    ? { column: name, type, quote }
-    : commented({ sql: String(trimmed) }, 'Some versions have spaces around them.');
-}
-
-function eraEntry(era: DraftEra): Value {
-  const { id, version, spans, dates, whereabouts = {} } = era;
-  const { relation, partition, ends } = whereabouts;
-  const oneOrList = (items: readonly string[] = []) => (items.length > 1 ? items : items[0]);
-  const keys =
-    version === undefined
-      ? { id, starts: oneOrList(relation ? whereabouts.starts : spans.map(({ first }) => first)), ends }
-      : { id, versions: version === id ? undefined : [version], ...dates };
-  return commented(
-    { ...keys, relation: oneOrList(relation), partition, note: changeText(era) },
-    wrapped(extentText(era)),
-  );
-}
 
 const wantedName = (syntax: Syntax, { column, path }: Source): string =>
   path.length === 0 ? spelled(syntax, column).name : keyOutputName(column, path);
@@ -200,6 +126,7 @@ export function draftFrom(dialect: Dialect, survey: Survey, request: DraftReques
       version: versionKeys(dialect, request, survey.timeline),
       status: 'observed',
       reviewed: request.today,
+      seen_through: seenThrough(survey.timeline, request),
       on_violation: 'pass',
       ignore: ignore.length > 0 ? commented(ignore, 'Fields that init did not look into.') : undefined,
       eras: eras.map(eraEntry),

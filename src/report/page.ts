@@ -3,6 +3,7 @@ import type { Problem } from '../base/problem.js';
 import { renderLocation } from '../base/render-problem.js';
 import { counted, listed } from '../base/words.js';
 import { contractWarnings } from '../contract/grid/warnings.js';
+import { relationText } from '../contract/values/relation-name.js';
 import type { Examination } from '../drift/investigate.js';
 import type { LogEntry } from '../drift/log.js';
 import { coverageText, verdictText, withContact } from '../drift/summary.js';
@@ -47,7 +48,7 @@ function summary({ contract: { grid }, evidence: { history }, relations }: Exami
       ? `; ${counted(history.unpartitioned, 'row')} with no partition, not drawn`
       : '';
   return facts([
-    ['table', relations[0]],
+    ['table', grid.family ? relationText(grid.family) : relations[0]],
     ['read', coverageText(history) + unplaced],
     ['status', `${grid.status}${grid.reviewed ? `, reviewed ${grid.reviewed}` : ''}`],
     ['on violation', grid.onViolation],

@@ -62,4 +62,5 @@ owner: {team: checkout, channel: '#checkout'}
 consumers:
   - {name: finance, contact: '#finance', columns: [amount]}
 reviewed: 2026-03-01
+seen_through: 2026-02-28
 `;

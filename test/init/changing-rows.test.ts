@@ -47,7 +47,7 @@ describe('a change of unit', () => {
     const { text, observations } = await draftOf({ wait, price, timeout: late(30, 30_000) });
     expect(observations).toEqual(['wait unit_change', 'timeout unit_change']);
     await make({ wait, price: `${price} * ${either('d < 120', 1, 100)}`, timeout: 30 }, { days: 130 });
-    const after = await drift(text.replace('2026-01-01', dayOf(119)));
+    const after = await drift(text);
     expect(outline(after)).toEqual([`new_era ${dayOf(120)}`, `unit_change price ${dayOf(120)}`]);
     expect(after.notes).toMatchObject([{ kind: 'possible_unit_change' }]);
     const bounded = await drift(text.replace('wait: {', 'wait: {mean: {max: 2000}, '));
@@ -183,6 +183,13 @@ describe("a value in one of dlt's variant columns", () => {
   const text = { amount__v_text: when('n = 50001', "'free'") };
   const double = { amount__v_double: when('d >= 100 and i <= 9', `${price} + 0.5::double`) };
 
+  test('is read with its column, and makes no era', async () => {
+    const draft = await draftOf({ ...amount, ...text, ...double });
+    expect([draft.starts, Object.keys(draft.contract.columns)]).toEqual([[dayOf(0)], ['amount']]);
+    expect(await draft.filled('amount')).toBe(4799);
+    expect(draft.contract.acknowledge).toMatchObject([{ check: 'parses', first: dayOf(50) }]);
+  });
+
   test('is unparseable and not missing once drift has seen it', async () => {
     const draft = await draftOf({ amount: price });
     await make({ ...amount, ...text });
@@ -195,4 +202,13 @@ describe("a value in one of dlt's variant columns", () => {
       `unparseable amount ${dayOf(100)}`,
     ]);
   });
+});
+
+test('drift leaves alone an end that was taken out of a draft, or set to null', async () => {
+  const { text } = await draftOf({ v: either('d < 60', 1, 2), price }, { version: 'v' });
+  const open = text.replace(/(, )?ends: [\d-]+/, '');
+  const undrafted = (contract) => contract.replace(/^seen_through.*/m, '');
+  for (const contract of [open, undrafted(text.replace(/ends: [\d-]+/, 'ends: null'))])
+    expect((await drift(contract)).edited.text).toBe(contract);
+  expect((await drift(undrafted(open))).edited.text).toContain(`ends: ${dayOf(59)}`);
 });

@@ -10,6 +10,7 @@ import { readNewcomers } from '../../src/drift/evidence/newcomers.js';
 import { describeTables } from '../../src/drift/evidence/tables.js';
 import { investigate } from '../../src/drift/investigate.js';
 import { draftFrom } from '../../src/init/draft.js';
+import { isDecision } from '../../src/init/observation.js';
 import { surveyTable } from '../../src/init/survey/survey.js';
 import { verbatim } from '../../src/sql/fragment.js';
 import { sql } from '../../src/sql/sql.js';
@@ -67,7 +68,18 @@ onEachEngine('a family', (engine) => {
     const observations = columns.flatMap((column) =>
       column.observations.map(({ kind }) => `${column.name} ${kind}`),
     );
-    return { name: subject.name, text, observations, contract: parse(text, { schema: 'failsafe' }) };
+    const questions = columns.flatMap((column) =>
+      column.observations
+        .filter((it) => !isDecision(it))
+        .map(({ message }) => `${column.name}: ${message.split('?')[0]}`),
+    );
+    return {
+      name: subject.name,
+      text,
+      observations,
+      questions,
+      contract: parse(text, { schema: 'failsafe' }),
+    };
   }
 
   async function drift(text, declared) {
@@ -188,6 +200,27 @@ onEachEngine('a family', (engine) => {
     });
     expect(observations).toEqual(['seen time_as_text']);
     expect(await counts(text, 'seen__state')).toEqual(['recorded 1120']);
+  });
+
+  test('of a schema that is replaced whole, it asks only about the columns that could be one', async () => {
+    const tables = {
+      t_1: month(
+        1,
+        `day, ${slashed('month', 'day')} || ' 9:' || (10 + i) as stoptime,
+        case when i < 16 then 'Subscriber' else 'Customer' end as usertype,
+        case when i < 13 then 1 when i < 17 then 2 else 0 end as gender`,
+      ),
+      t_2: month(
+        2,
+        `day, day + i * interval '1 minute' as ended_at, substring(md5(d || ' ' || i), 1, 14) as token,
+        case when i < 16 then 'member' else 'casual' end as member_casual`,
+      ),
+    };
+    const { questions } = await init(tables, { partition: 'day' });
+    expect(questions).toEqual([
+      'ended_at: Renamed from stoptime',
+      'member_casual: Renamed from usertype, and recoded',
+    ]);
   });
 
   test('where day and month could be either, it asks', async () => {

@@ -1,4 +1,4 @@
-import { wrapped } from '../../base/display.js';
+import { someOf, wrapped } from '../../base/display.js';
 import type { Problem } from '../../base/problem.js';
 import { counted, listed } from '../../base/words.js';
 import type { Grid } from '../../contract/grid/grid.js';
@@ -100,7 +100,7 @@ function tableText(examination: Examination, isUpdate: boolean): string {
   const blocks = [
     [
       `${grid.name}: ${verdictText(findings.length, grid.acknowledge.length)}.`,
-      hang('Read ', `${listed(relations)}: ${coverageText(evidence.history)}.`),
+      hang('Read ', `${listed(someOf(relations, 4))}: ${coverageText(evidence.history)}.`),
     ],
     ...findings.map((finding) => [findingText(grid, finding)]),
     notes.flatMap(({ message, diff = [] }) => [hang('note: ', message), ...diffLines(diff)]),

@@ -34,6 +34,8 @@ export interface Grid {
   readonly consumers: readonly Consumer[];
   /** An ISO date. */
   readonly reviewed?: string;
+  /** The newest partition that the draft was made from. */
+  readonly seenThrough?: string;
   /** What the text says, but was probably not meant to. */
   readonly doubts: readonly Problem[];
 }
@@ -88,6 +90,8 @@ export interface Era {
   readonly starts: readonly string[];
   /** With a version, or in a family: the last partition that may hold its rows. */
   readonly ends?: string;
+  /** It says `ends: null`, so that no date is proposed. */
+  readonly staysOpen?: boolean;
   /** Set when the era lives in tables of its own, oldest first. */
   readonly relations?: readonly RelationName[];
   /** Equal for the eras that share a table, directly or through others. Empty for the contract's own table. */

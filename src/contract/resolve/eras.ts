@@ -75,6 +75,7 @@ export function resolveEras(input: ContractInput, partition: Partition, resolvin
       versions: [...new Set(era.versions ?? [era.id])],
       starts,
       ends: resolveEnd(input, index, starts, partition, resolving),
+      staysOpen: era.ends === null || undefined,
       relations: relation,
       partition: era.partition?.map(withStored),
       household: households[index] ?? '',
@@ -98,7 +99,7 @@ function resolveEnd(
 ): string | undefined {
   const { id = '', ends: text } = eras[index] ?? {};
   const path = ['eras', index, 'ends'];
-  if (text === undefined) return undefined;
+  if (text === undefined || text === null) return undefined;
   if (!version && !isFamily(relation)) {
     const message = `Era ${id} has "ends", but with no "version" an era runs until the next one starts.`;
     const help = 'Remove it, and give the next era "starts". Or add "version" to the contract.';

@@ -196,8 +196,9 @@ const era = mapping({
   starts: listOf(words).optional().describe('Its first partition; several after a rollback.'),
   ends: words
     .optional()
+    .nullable()
     .describe(
-      'With a version, or in a family: its last partition. The test era_dates holds every era to its dates.',
+      'With a version, or in a family: its last partition. The test era_dates holds every era to its dates. With null, drift proposes none.',
     ),
   relation: oneOrMore(relation, 'There is no table.\nList one, or remove the key.')
     .optional()
@@ -306,6 +307,11 @@ export const contractSchema = mapping({
   reviewed: scalar('a date', 'Write it as 2026-03-01.', (text) =>
     typedValue({ kind: 'date' }, text),
   ).optional(),
+  seen_through: words
+    .optional()
+    .describe(
+      'The newest partition that init read. Up to it, a possible change of unit is only a note in drift.',
+    ),
 });
 
 export type ContractInput = z.output<typeof contractSchema>;

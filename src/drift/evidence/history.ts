@@ -84,7 +84,8 @@ export class History {
 
   /** Whether the slice was there when the contract was drafted, or last reviewed. */
   wasReviewed(slice: number | undefined): boolean {
-    const { reviewed } = this.grid;
+    const { reviewed, seenThrough } = this.grid;
+    if (seenThrough !== undefined) return isWithin({ last: seenThrough }, this.partitionOf(slice));
     // Partitions that are no dates, or lie in the future, do not say when they were written.
     const isDated = dayOf(this.partitions.at(-1)) <= dayOf(today()) + 7;
     return reviewed !== undefined && (!isDated || dayOf(this.partitionOf(slice)) <= dayOf(reviewed));

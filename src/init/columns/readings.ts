@@ -33,9 +33,12 @@ function testedTwin(
   if (!link?.isDualWrite || !sameType(link.older.type, link.newer.type)) return undefined;
   const unequal = mismatches(link, slices);
   const isSteady = unequal.length < slices.length && unequal.length <= Math.max(2, slices.length / 4);
-  const { column, path } = link.older.source;
+  const { column, path, sql: own } = link.older.source;
   const isTestable =
-    path.length === 0 && !spelled(syntax, column).quote && spansOf(timeline, unequal).length <= mostSpans;
+    !own &&
+    path.length === 0 &&
+    !spelled(syntax, column).quote &&
+    spansOf(timeline, unequal).length <= mostSpans;
   return isSteady && isTestable ? link : undefined;
 }
 
@@ -56,6 +59,7 @@ function sourceKeys(
   const conversion = {
     stored: type && type.kind !== 'other' && !sameType(stored, type) ? storedText : undefined,
   };
+  if (fallbacks.length === 0 && source.source.sql) return { sql: String(source.source.sql), ...conversion };
   if (fallbacks.length === 0) {
     const { name, quote } = spelled(dialect, source.source.column);
     return {
@@ -65,9 +69,9 @@ function sourceKeys(
       ...conversion,
     };
   }
-  const columns = sources.map(({ source: { column, path } }) => {
+  const columns = sources.map(({ source: { column, path, sql: own } }) => {
     const { name, quote = false } = spelled(dialect, column);
-    const value = sourceSql(dialect, { kind: 'column', column: name, quote, path });
+    const value = own ?? sourceSql(dialect, { kind: 'column', column: name, quote, path });
     return isMixed && path.length === 0 ? dialect.asText(value) : value;
   });
   return { sql: String(sql`coalesce(${columns})`), ...conversion };
@@ -102,7 +106,7 @@ export function readingDamage(syntax: Syntax, merged: MergedColumn, timeline: Ti
       ...span,
       reason: 'The twins differ in some rows.',
     })),
-    ...spansOf(timeline, junk).map((span): Damage => ({
+    ...spansOf(timeline, junk, 20).map((span): Damage => ({
       check: 'parses',
       ...span,
       reason: `Some values are not ${merged.type && isTime(merged.type) ? 'times' : 'numbers'}.`,

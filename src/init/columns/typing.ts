@@ -37,6 +37,8 @@ function isParseable(column: Surveyed, timeline: Timeline): boolean {
   if (typedText.noun === 'number' && spellsANumberTwice(column)) return false;
   // Junk in the rows with no partition cannot be acknowledged by its place.
   if (typedText.junk[timeline.slices.length]) return false;
+  // What dlt set aside in a variant column is known not to be of the column's type, however scattered.
+  if (column.source.sql) return true;
   const junk = junkSlices(column);
   return (
     spansOf(timeline, junk).length <= mostSpans && junk.length <= Math.max(1, timeline.slices.length / 10)

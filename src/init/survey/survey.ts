@@ -20,7 +20,7 @@ import { candidatePairs } from '../columns/pairs.js';
 import { type Arrangement } from '../family/arrangement.js';
 import { withInnerColumns } from './keys.js';
 import { type Physical, physicalOf } from './physical.js';
-import type { Source, SurveyColumn } from './survey-column.js';
+import { type Source, type SurveyColumn, withVariants } from './survey-column.js';
 import { type Timeline, timelineByBoundaries, timelineByVersion } from './timeline.js';
 import { type TypedText, typedTextProbe } from './typed-text.js';
 import { readVersions, type Versioning } from './versions.js';
@@ -113,7 +113,9 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
   const isTime = ({ source }: SurveyColumn) =>
     readings.some(({ column }) => column.toLowerCase() === source.column.toLowerCase());
   const rowVersion = versioning?.metadata ? undefined : versioning?.column;
-  const others = request.columns.filter(
+  // Not every table of a family has the same variants.
+  const whole = arrangement.timelineOf ? request.columns : withVariants(dialect, request.columns);
+  const others = whole.filter(
     (column) =>
       (readings.length > 1 && isTime(column)) ||
       !(isTime(column) || [partition.column, rowVersion?.name].includes(column.source.column)),

@@ -5,9 +5,9 @@ import { readBy } from '../../dialects/conversion/pattern-values.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
 import { median, pooled, shareOf } from '../statistics.js';
-import { formsLike } from './time-forms.js';
-import { compareNames, isCode } from './names.js';
 import { unitFactor } from '../steps/magnitude-steps.js';
+import { compareNames, isCode } from './names.js';
+import { formsLike } from './time-forms.js';
 
 /** A column near the change. */
 export interface ColumnWindow<Column extends TableColumn = TableColumn> {
@@ -124,6 +124,8 @@ function compareValues(a: ColumnWindow, b: ColumnWindow): Likeness {
       : { grade: 'unlike', evidence: `their types are ${types}` };
   }
   if (holdsNumbers(a) && holdsNumbers(b)) return compareNumbers(a, b);
+  const [first, second] = [a, b].map((window) => standsFor(window) === 'times');
+  if (first !== second) return { grade: 'unlike', evidence: 'only one of them holds times' };
   if (a.column.family === 'text') return compareTexts(a, b);
   return { grade: 'possible', evidence: `both are ${a.column.nativeType.toLowerCase()}` };
 }

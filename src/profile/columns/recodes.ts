@@ -13,6 +13,8 @@ export interface Recode {
   readonly map: ReadonlyMap<string, string>;
   /** Values that were replaced too, where nothing tells which by which. */
   readonly unmatched: { readonly older: readonly string[]; readonly newer: readonly string[] };
+  /** The share of the old rows whose value stopped, and is not in the map. */
+  readonly left: number;
   /** How far the shares moved at most, in log odds. */
   readonly distance: number;
   readonly evidence: string;
@@ -106,6 +108,7 @@ function recodeBetween(earlier: ValueCounts, later: ValueCounts): Recode | undef
   return {
     map: new Map(pairs.map(([a, b]) => [a.value, b.value])),
     unmatched: { older: values(older), newer: values(newer) },
+    left: total(older),
     distance: Math.max(0, ...pairs.map(([a, b]) => distanceOf(a, b))),
     evidence: listed([
       ...someOf(pairs.map(([a, b]) => `${shown(a)} gives way to ${shown(b)}`)),
@@ -135,7 +138,7 @@ export function recodeAcross(older: Counted, newer: Counted): Recode | undefined
   const sides = [windowsOf(older.valueCounts).last, windowsOf(newer.valueCounts).first] as const;
   const recode = mayBeRecoded([older.name, newer.name], sides) ? recodeBetween(...sides) : undefined;
   // Where nothing but the values says that they are one column, several values must all find a partner.
-  const isTelling = recode && recode.map.size > 1 && recode.unmatched.older.length === 0;
+  const isTelling = recode && recode.map.size > 1 && recode.left < 0.05;
   return recode && (isTelling || namesAgree(compareNames(older.name, newer.name))) ? recode : undefined;
 }
 
