@@ -152,6 +152,10 @@ export const isKnownKind = (type: unknown): boolean => nodeKinds.some((kind) => 
 /** Compiled, since a large project has tens of thousands. */
 export const nodeEntry = z.compile(nodeFields);
 
+/** `dbt show` leaves its preview in the manifest: the model inside this very spacing, with a LIMIT that is not its own. */
+const withoutPreview = (compiled: string): string =>
+  /^\n {2}\n {2}(.*)\n {2}\n {2}limit \d+\n$/s.exec(compiled)?.[1] ?? compiled;
+
 export const nodeOf = (id: string, node: NodeFields): ManifestNode => ({
   id,
   kind: node.resource_type,
@@ -182,7 +186,7 @@ export const nodeOf = (id: string, node: NodeFields): ManifestNode => ({
   language: node.language ?? 'sql',
   dependsOn: [...new Set(node.depends_on?.nodes)],
   rawCode: node.raw_code ?? node.raw_sql ?? '',
-  compiledCode: (node.compiled_code ?? node.compiled_sql) || undefined,
+  compiledCode: withoutPreview(node.compiled_code ?? node.compiled_sql ?? '') || undefined,
   columns: Object.entries(node.columns ?? {}).map(([name, { constraints }]) => ({
     name,
     notNull: constraints?.some(({ type }) => type === 'not_null' || type === 'primary_key') ?? false,

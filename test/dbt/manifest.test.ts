@@ -46,6 +46,14 @@ describe.each(['whole', 'streamed'])('%s', (mode) => {
     expect(read({ ...sample, nodes: { ...sample.nodes, 'test.shop.off': off } })).toEqual(read(sample));
   });
 
+  test.each([
+    ['\n  \n  select 1\n  \n  limit 5\n', 'select 1'],
+    ['select 1\n  \n  limit 5\n', 'select 1\n  \n  limit 5\n'],
+  ])("the LIMIT of dbt show is left out, and a model's own is kept: %j", (compiled_code, compiledCode) => {
+    const nodes = { ...sample.nodes, 'model.shop.a': { ...sample.nodes['model.shop.a'], compiled_code } };
+    expect(read({ ...sample, nodes }).nodes.get('model.shop.a')).toMatchObject({ compiledCode });
+  });
+
   test('the keys of v4', () => {
     const project_id = createHash('md5').update('shop').digest('hex');
     const old = manifestOf({
