@@ -117,35 +117,33 @@ test("the repairs are still clean after SQLFluff's fixers, and what they rewrite
   expect(await failures()).toEqual([[rewritten, 'categorical-coalesce']]);
 });
 
+test.each(nonEmpty(rules))('the wording of $id', async ({ id }) => {
+  const failing = models.find((model) => model.id === id);
+  const [finding] = inFile('compiled', failing.file);
+  await expect(`${renderFinding(finding, failing.sql)}\n`).toMatchFileSnapshot(
+    join(fixtures, id, 'finding.txt'),
+  );
+});
+
 test.each(nonEmpty(rules))(
   'the page of $id',
   async ({ id, severity, summary, harm, repair, fires, quiet }) => {
-    const [failing, repaired] = models.filter((model) => model.id === id);
-    const [finding] = inFile('compiled', failing.file);
-    const fenced = (language, text) => `\`\`\`${language}\n${text.trimEnd()}\n\`\`\``;
+    const fenced = (kind) => `\`\`\`sql\n${readFileSync(join(fixtures, id, `${kind}.sql`), 'utf8')}\`\`\``;
     const bullets = (items) => items.map((item) => `- ${item}`).join('\n');
     const page = [
       `# ${id}`,
-      `${summary} Default severity: ${severity}.`,
-      harm,
+      `${summary} ${harm}`,
+      `Default severity: ${severity}. [Lint](../lint.md#evidence) explains the terms.`,
       '## Example',
-      fenced('sql', failing.sql),
-      fenced(
-        'text',
-        renderFinding({ ...finding, file: 'models/example.sql' }, failing.sql).replaceAll(
-          /\w+__failing/g,
-          'example',
-        ),
-      ),
+      fenced('failing'),
       '## Repair',
       repair.replaceAll(/__\w+/g, '`$&`'),
-      fenced('sql', repaired.sql),
+      fenced('repaired'),
       '## Fires on',
       bullets(fires),
       '## Quiet on',
       bullets(quiet),
-      'Declared columns, placeholders, settings and ignore comments are explained in [lint](../lint.md).\n',
     ];
-    await expect(page.join('\n\n')).toMatchFileSnapshot(join(root, `docs/rules/${id}.md`));
+    await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot(join(root, `docs/rules/${id}.md`));
   },
 );

@@ -33,19 +33,19 @@ export const aggregateOverUnrecorded: Rule = {
   id: 'aggregate-over-unrecorded',
   severity: 'warning',
   summary: 'A count or a ratio takes rows that did not record a column for rows that had no such value.',
-  harm: 'A count of nothing is 0, so the chart reads 0% until the day that the column was added. A sum over the recorded rows, divided by a count of all rows, is too low by the share of history that was not recorded.',
+  harm: 'A count of nothing is 0, so the chart reads 0% until the day that the column was added. A recorded sum over a count of all rows is too low.',
   repair:
     'Divide by nullif(count(column), 0), or leave those rows out with a WHERE on the __state of the column.',
   fires: [
-    'A warning: a count of the column, or of the rows that meet a condition on it, in a group that may hold only unrecorded rows. PIVOT and window functions count too.',
+    'A warning: a count of the column, or of the rows that meet a condition on it, in a group that may hold only unrecorded rows. PIVOT and windows count too.',
     'A warning: a ratio of a total over the recorded rows to a total over all rows.',
     'A warning: rows are grouped or partitioned by the column, and the result does not show its null.',
-    'A note: a sum, an average or the like over a group that mixes recorded and unrecorded rows. It is true of the recorded ones alone.',
+    'A note: a sum, an average or the like over a group that mixes recorded and unrecorded rows.',
   ],
   quiet: [
-    'An aggregate that is null for those eras, in groups that keep the eras apart: by `era`, by `__state`, or by the partition where a partition has one era.',
-    'A count that ends as null, as in `count(*) filter (where x = 1) / nullif(count(x), 0)`.',
-    'A count for each value of the column, where the null has a row of its own.',
+    'An aggregate that is null for those eras, in groups that [keep the eras apart](../gaps.md#what-clears-a-gap).',
+    'A count that ends as null.',
+    'A count for each value, where the null has its own row.',
     "A count of the gap itself, by `x__state = 'not_recorded'`.",
   ],
   *check(linted) {

@@ -17,22 +17,22 @@ export const categoricalCoalesce: Rule = {
   id: 'categorical-coalesce',
   severity: 'error',
   summary: 'A COALESCE fills a missing category with a real one.',
-  harm: 'Rows with no value are counted as rows that had the default, and no reader can tell them apart again. If the column stops arriving, every row takes the default and every test passes.',
+  harm: 'If the column stops arriving, every row takes the default and every test passes.',
   repair: "Keep the null, or use a default that claims nothing, such as 'unknown'.",
   fires: [
     "An error: a literal default for a declared column. A placeholder makes it a note, and after an outer join `'none'` is one even if it is accepted.",
-    'An error: the column is not declared, but an `accepted_values` test on the result lists the default as a real value.',
+    'An error: an `accepted_values` test on the result lists the default as a real value.',
     'A warning: the column is not declared, and the default is one of two strings or more that a CASE builds it from, or that the project compares it with.',
     'A note: another default for such a column, or one for a column whose name suggests a category.',
     'A note: the default only says that an outer join found no row, because literals fill the undeclared column in every row.',
   ],
   quiet: [
-    'A placeholder for a column that is not declared.',
+    'A placeholder for an undeclared column.',
     'The one value that a filter has left in the column.',
     'One column as the default for another.',
     'A default at any depth in a hash or a concatenation.',
     'A default in a comparison, unless it is an accepted value.',
-    'A column that some era did not record, where a filter leaves out the rows of those eras.',
+    'A gap whose eras a filter leaves out.',
   ],
   *check({ coalesces, claimed, evidence }) {
     const replaced = new Set(coalesces.flatMap(({ place, unrecorded }) => (unrecorded ? [place] : [])));

@@ -38,17 +38,17 @@ export const categoricalElse: Rule = {
   fires: [
     'An error: every condition tests one declared column, against literals or for null, and the ELSE is a string or, with two branches or more, anything but null or that column.',
     'A warning: the same with a placeholder for its ELSE, unless some era did not record the column.',
-    "A warning: the column is not declared, the ELSE is a real category, and the conditions hold two strings or more. Where the column's name suggests a category, numbers and LIKE patterns count too. With only patterns otherwise, or with a list of ids or names, it is a note.",
-    "A warning: the column is not declared, but an `accepted_values` test on the CASE's result lists the ELSE as a real value.",
+    "A warning: an undeclared column is tested against two strings or more, and the ELSE is a real category. Where the column's name suggests a category, numbers and LIKE patterns count too. With only patterns otherwise, or with a list of ids or names, it is a note.",
+    'A warning: an `accepted_values` test on the result lists the ELSE as a real value.',
     'A warning: the CASE reads several columns, most of its branches name values of one category, and the ELSE is a real category.',
     'A note: a sort rank that puts the rest at one end, or a number for every accepted value and 0, -1 or nines for the rest.',
   ],
   quiet: [
     '`else null`, an ELSE that reads the column itself, and one that raises an error.',
     "Flags: all results are 0 or 1, booleans, yes or no, or one answer and its negation (`'Active'`, `'Inactive'`).",
-    'A conditional aggregate with one branch. Buckets of a range are for `null-falls-through`.',
-    "Over a column that is not declared: a placeholder, or a label that every branch narrows (`'stock in transit'`, `'stock on hold'`, else `'stock'`).",
-    'A closed set: literals upstream build every value, or a WHERE lists them, and no null shares a real answer with them. A test or a contract closes no set, since new values still arrive.',
+    'A conditional aggregate with one branch. Buckets are for `null-falls-through`.',
+    "Over an undeclared column: a placeholder, or a label that every branch narrows (`'stock on hold'`, else `'stock'`).",
+    'A closed set, unless a null shares a real answer with its values.',
   ],
   *check(linted) {
     const { cases, claimed, evidence } = linted;

@@ -27,14 +27,14 @@ export const defaultOverUnrecorded: Rule = {
     'An error: a COALESCE with any literal default, a number or a placeholder included, over the column itself. It replaces `categorical-coalesce` there.',
     'A warning: a default over anything made from the column, however far downstream: a comparison, an aggregate, or what a join on it brings.',
     'A warning: an ELSE or a branch that those rows take, where `categorical-else` has no more than a note.',
-    'A warning: a flag such as `x is null`, a comparison of the `__label` with a real value, or a function that passes over the null, as `greatest` does on some warehouses.',
+    'A warning: a flag such as `x is null`, a comparison of the `__label` with a real value, or a function that passes over the null, as `greatest` may.',
     'A note: a fallback to another column, which is usually meant, and a null or a placeholder inside a concatenation.',
   ],
   quiet: [
     "A result that is null for those rows, or that says `'not recorded'`.",
     'A fallback to the same cell under its older name.',
     'A default inside a hash or a sort order, or in a column that the model does not put out.',
-    'Rows of those eras are left out on purpose, by `__state`, `era` or known dates: here or upstream, or in a CASE or a FILTER around the default.',
+    'Eras that are [left out on purpose](../gaps.md#what-clears-a-gap): here, upstream, or by a CASE or FILTER around the default.',
   ],
   *check(linted) {
     for (const claimed of linted.claimed) {

@@ -9,7 +9,7 @@ export const incompleteCase: Rule = {
   id: 'incomplete-case',
   severity: 'warning',
   summary: 'A CASE with no ELSE misses an accepted value, or names one that is not accepted.',
-  harm: 'Rows with a value that no branch names become null, and drop out of whatever groups or filters by the result. A branch for a value that cannot occur is usually a misspelling.',
+  harm: 'A missed value becomes null, and an extra one is usually a misspelling.',
   repair:
     'Give each accepted value a WHEN, with "then null" where null is meant, and correct or remove the others.',
   fires: [

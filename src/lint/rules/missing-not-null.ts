@@ -9,7 +9,7 @@ export const missingNotNull: Rule = {
   id: 'missing-not-null',
   severity: 'warning',
   summary: 'A mapping turns a new value into null, and no test would notice.',
-  harm: 'Leaving out the ELSE helps only if the null that a new value becomes fails something. With no test, those rows quietly drop out.',
+  harm: 'Leaving out the ELSE helps only if the null that a new value becomes fails something.',
   repair: 'Add a not_null test to the column.',
   fires: [
     'A CASE with two branches or more and no ELSE, or `else null`, that maps a declared column to a column of the model with no `not_null` test or constraint.',

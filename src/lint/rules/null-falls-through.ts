@@ -19,12 +19,12 @@ export const nullFallsThrough: Rule = {
   id: 'null-falls-through',
   severity: 'warning',
   summary: 'A null that the project itself makes passes every branch of a CASE, and takes a real ELSE.',
-  harm: 'A null meets no comparison, so rows with no value land in the last bucket. That bucket grows, and nothing shows that part of it was never measured.',
+  harm: 'A null meets no comparison, so rows with no value land in the last bucket.',
   repair:
     'Give the last bucket a WHEN of its own and drop the ELSE, or handle the null first with "when ... is null".',
   fires: [
     'Buckets or a mapping with two branches or more, whose ELSE is a real category or a whole number other than 0, and whose branches fail for such a null. A minority of them may be about other columns.',
-    'The null comes from the outer side of a join, a lenient cast, `nullif`, a CASE with no ELSE, or `lag` or `lead` with no default: in the CASE itself, or any number of models upstream.',
+    'A made null, from the CASE itself or any model upstream.',
   ],
   quiet: [
     'A null that is handled first, filled, or filtered out. A test of any column from the same side of the join counts, and so does a `not_null` test upstream.',
@@ -32,7 +32,7 @@ export const nullFallsThrough: Rule = {
     'An ELSE that only nulls reach, with an answer of its own: the branches cover every range, or every value of a closed set.',
     'A count or a sum that is null because there was nothing to add up, where 0 takes the ELSE too.',
     '`nullif(n, 0)` where `n` counts the rows of a group.',
-    "An input that nothing in the project makes null. A source's own nulls are known only to `audit`.",
+    "A source's own nulls, which only `audit` knows.",
     'A CASE that `categorical-else` or `default-over-unrecorded` reports.',
   ],
   *check(linted) {

@@ -11,7 +11,7 @@ export const whenNull: Rule = {
   id: 'when-null',
   severity: 'warning',
   summary: 'A comparison with null, which no row ever passes.',
-  harm: 'Null equals nothing, not even null. The branch that was written for missing values never runs, so they take the ELSE or stay null. In a filter, the rows that it was meant to keep are dropped.',
+  harm: 'Null equals nothing, not even null. A branch for missing values never runs, and a filter drops the rows that it was meant to keep.',
   repair: 'Write "x is null" or "x is not null". In a CASE, that needs the form "case when x is null".',
   fires: [
     'A warning: `case x when null`, `= null`, `<> null`, and a null in the list of an IN or a NOT IN.',
