@@ -15,8 +15,10 @@ export type Cause =
   | 'else'
   | 'case'
   | 'coalesce'
+  // HAVING, QUALIFY, EXCEPT and INTERSECT too. What it drops goes no further, so nothing below fails on that value.
   | 'filter'
   | 'join'
+  // DISTINCT and PIVOT too.
   | 'group'
   | 'order'
   | 'aggregate'

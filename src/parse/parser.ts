@@ -1,4 +1,5 @@
 // The only module that calls the SQL parser: Apache's sqlparser-rs, as WASM.
+// docs/lineage.md says why it is not node-sql-parser, which serves only as a test's second opinion and a benchmark's peer.
 import { dialectFromString, Parser } from '@guanmingchiu/sqlparser-ts';
 import { messageOf } from '../base/problem.js';
 import type { RelationName } from '../contract/values/relation-name.js';

@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { root } from '../../scripts/venv.js';
 import { duckdb } from '../support/engines.js';
 import { dbtProject, folder } from '../support/folder.js';
+import { argumentsOf, installs } from './installs.js';
 
 let shop;
 let copy;
@@ -32,9 +33,14 @@ beforeAll(async () => {
       from range(2000) as numbers(i)`,
     files: { 'package.json': '{"type": "module"}' },
   });
-  const tarball = join(copy.dir, `erawise-${JSON.parse(copy.read('package.json')).version}.tgz`);
   expect(
-    await shop.run('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', tarball),
+    await shop.run(
+      'npm',
+      ...argumentsOf(installs.npm, copy.dir),
+      '--no-audit',
+      '--no-fund',
+      '--prefer-offline',
+    ),
   ).toMatchObject({ code: 0 });
 });
 

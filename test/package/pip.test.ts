@@ -5,11 +5,12 @@ import { expect, test } from 'vitest';
 import { root, venvBin } from '../../scripts/venv.js';
 import { duckdb } from '../support/engines.js';
 import { dbtProject } from '../support/folder.js';
+import { argumentsOf, installs } from './installs.js';
 import { environment, twoEras } from './pip.js';
 
 test('pip gives an erawise that needs no Node, and finds the dbt beside it', async () => {
   const env = environment();
-  await env.pip('install', root);
+  await env.pip(...argumentsOf(installs.pip, root));
   const shop = await dbtProject(duckdb, { sql: twoEras });
   const erawise = (...args) => env.run(shop.dir, 'erawise', ...args);
   const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
