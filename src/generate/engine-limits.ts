@@ -1,17 +1,14 @@
 // What the warehouse will refuse of a contract's models and tests. Only warnings: a limit may have been raised.
-import { memo, sumOf } from '../base/collections.js';
+import { memo } from '../base/collections.js';
 import type { Problem } from '../base/problem.js';
 import { counted, listed } from '../base/words.js';
 import type { Scope } from '../checks/check.js';
 import { combinedViolations, combinedWidth, violationsOf } from '../checks/queries.js';
-import { hasLabel } from '../contract/grid/cells.js';
 import type { Grid } from '../contract/grid/grid.js';
-import { modelNames } from '../contract/grid/names.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Ceiling } from '../dialects/limits.js';
 import { TRUE } from '../sql/conditions.js';
 import { type Sql, word } from '../sql/fragment.js';
-import { byEraWidth } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
 import { bareLength, compiledText } from './compiled.js';
 import type { Model } from './models.js';
@@ -49,15 +46,12 @@ const from = word('__dbt__cte__by_era');
 const scope: Scope = { from, rows: TRUE, isFullData: TRUE, isAllHistory: TRUE };
 
 function statementsOf(context: TableContext, { models, tests }: Built): Statement[] {
-  const { grid } = context;
-  // The partition and the era come first, and a quarantine adds its reason.
-  const width = 2 + sumOf(grid.columns, (column) => 1 + Number(column.hasState) + Number(hasLabel(column)));
   return [
-    ...models.slice(1).map(({ name, materialized, query }): Statement => ({
+    ...models.slice(1).map(({ name, materialized, query, width }): Statement => ({
       name,
       kind: materialized,
       query: () => query,
-      columns: () => width + Number(name === modelNames(grid.name).quarantine),
+      columns: () => width,
     })),
     ...tests.map(({ name, checks, isCombined }): Statement => ({
       name,
@@ -79,17 +73,17 @@ const wrapping = 1500;
 const mostItemsEach = 40;
 
 /** Gives the size of any statement. Only long SQL is worth compiling: the rest is taken at its longest. */
-function measurer(context: TableContext, byEra: Sql): (statement: Statement, ceiling: Ceiling) => number {
+function measurer(byEra: Model): (statement: Statement, ceiling: Ceiling) => number {
   const queryOf = memo((statement: Statement) => statement.query());
-  const [width, bare] = [memo(byEraWidth), memo(bareLength)];
+  const bare = memo(bareLength);
   const compiled = memo((query: Sql) => {
     const text = compiledText(query);
     return { characters: text.length, bytes: Buffer.byteLength(text) };
   });
   return (statement, { of, most, unit }) => {
-    if (unit === 'columns') return Math.max(statement.columns(), of === 'query' ? width(context) : 0);
+    if (unit === 'columns') return Math.max(statement.columns(), of === 'query' ? byEra.width : 0);
     const sizeOf = (query: Sql) => (bare(query) < most / 50 ? 2 * bare(query) : compiled(query)[unit]);
-    return wrapping + sizeOf(byEra) + sizeOf(queryOf(statement));
+    return wrapping + sizeOf(byEra.query) + sizeOf(queryOf(statement));
   };
 }
 
@@ -99,7 +93,7 @@ function passedCeilings(context: TableContext, built: Built): Problem[] {
     ({ unit, most }) => unit !== 'columns' || grid.columns.length * mostItemsEach > most,
   );
   if (ceilings.length === 0) return [];
-  const [statements, measure] = [statementsOf(context, built), measurer(context, built.models[0].query)];
+  const [statements, measure] = [statementsOf(context, built), measurer(built.models[0])];
   const passed = ceilings.flatMap((ceiling) => {
     const over = statements
       .filter((statement) => covers(ceiling, statement))

@@ -1,10 +1,12 @@
 // The models of a contract, as queries.
+import { sumOf } from '../base/collections.js';
 import { quarantineSql, reconciledSql } from '../checks/quarantine.js';
+import { hasLabel } from '../contract/grid/cells.js';
 import type { Grid } from '../contract/grid/grid.js';
 import { type Labels, modelNames } from '../contract/grid/names.js';
 import type { Sql } from '../sql/fragment.js';
 import { jinja } from '../sql/macros.js';
-import { byEraSql } from '../views/by-era.js';
+import { byEra } from '../views/by-era.js';
 import type { TableContext } from '../views/context.js';
 
 export interface Model {
@@ -12,31 +14,37 @@ export interface Model {
   readonly materialized: Grid['materialized'] | 'ephemeral';
   readonly purpose: string;
   readonly query: Sql;
+  /** The count of its columns. */
+  readonly width: number;
 }
 
 /** The by-era model, and then those that read it. */
 export function modelsOf(context: TableContext, labels: Labels): [Model, ...Model[]] {
-  const { name, materialized, onViolation } = context.grid;
+  const { name, columns, materialized, onViolation } = context.grid;
   const names = modelNames(name);
-  const byEra = jinja(`ref('${names.byEra}')`);
+  const from = jinja(`ref('${names.byEra}')`);
+  // The partition and the era come first.
+  const width = 2 + sumOf(columns, (column) => 1 + Number(column.hasState) + Number(hasLabel(column)));
   const quarantine = (): Model => ({
     name: names.quarantine,
     materialized,
     purpose: `The partitions held back from ${names.reconciled}.`,
-    query: quarantineSql(context, labels, byEra),
+    query: quarantineSql(context, labels, from),
+    width: width + 1,
   });
   return [
     {
       name: names.byEra,
       materialized: 'ephemeral',
       purpose: 'Each raw row, with its era and each column as that era is read.',
-      query: byEraSql(context),
+      ...byEra(context),
     },
     {
       name: names.reconciled,
       materialized,
       purpose: 'Every era in one schema. A __state column says why a value is null.',
-      query: reconciledSql(context, labels, byEra),
+      query: reconciledSql(context, labels, from),
+      width,
     },
     ...(onViolation === 'quarantine' ? [quarantine()] : []),
   ];

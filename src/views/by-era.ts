@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { recordedCells } from '../contract/grid/cells.js';
 import type { Column } from '../contract/grid/grid.js';
 import { type Home, homesOf } from '../contract/grid/homes.js';
+import { withoutRepeats } from '../contract/grid/runs.js';
 import { type RelationName, relationText } from '../contract/values/relation-name.js';
 import { identifier } from '../dialects/identifier.js';
 import { NULL } from '../sql/conditions.js';
@@ -41,13 +42,20 @@ export interface ByEraColumn extends Column {
  * `erawise_version_number`, where they are looked up; those that `helperName` names; and, from a single home, the physical columns that are read.
  * `columns` limits it to a part of a wide contract.
  */
-export function byEraSql(context: TableContext, columns: readonly ByEraColumn[] = context.grid.columns): Sql {
+export const byEraSql = (context: TableContext, columns?: readonly ByEraColumn[]): Sql =>
+  byEra(context, columns).query;
+
+/** The same, with the count of its columns. */
+export function byEra(
+  context: TableContext,
+  columns: readonly ByEraColumn[] = context.grid.columns,
+): { query: Sql; width: number } {
   const chains = chainsFor(context, columns);
   const ctes = chains.flatMap((chain) => chain.ctes);
   const outputs = outputsOf(columns, chains);
   const last = ctes.at(-1);
   if (chains.length === 1 && last && outputs.length === chains[0]?.items.length) {
-    return withCtes(ctes.slice(0, -1), last.query);
+    return { query: withCtes(ctes.slice(0, -1), last.query), width: outputs.length };
   }
   const selects = chains.map((chain) => {
     const own = new Set(chain.items.map(({ name }) => keyOf(name)));
@@ -58,12 +66,8 @@ export function byEraSql(context: TableContext, columns: readonly ByEraColumn[] 
       from: chain.name,
     });
   });
-  return withCtes(ctes, unionAll(selects));
+  return { query: withCtes(ctes, unionAll(selects)), width: outputs.length };
 }
-
-/** The count of its columns. */
-export const byEraWidth = (context: TableContext): number =>
-  outputsOf(context.grid.columns, chainsFor(context, context.grid.columns)).length;
 
 const isIn = ({ relations: [first] }: Home, { onlyIn }: ByEraColumn): boolean =>
   onlyIn?.some((relation) => first && relationText(relation) === relationText(first)) ?? true;
@@ -91,7 +95,7 @@ interface Chain {
 function outputsOf(columns: readonly Column[], chains: readonly Chain[]): Output[] {
   // A column that only a staged era records is still in the output.
   const unread = columns
-    .filter((column) => recordedCells(column).length === 0)
+    .filter((column) => !column.cells.some(({ recorded, era }) => recorded && !era.stage))
     .map((column) => ({ name: helper(column, 'value'), type: outputType(column) ?? text }));
   const all: Output[] = [...chains.flatMap((chain) => chain.items), ...unread];
   return groupBy(all, ({ name }) => keyOf(name)).map(([first]) => first);
@@ -174,7 +178,7 @@ function withPhysicalColumns(
 ): Item[] {
   const taken = new Set(items.map(({ name }) => keyOf(name).toLowerCase()));
   const physical = columns
-    .flatMap(recordedCells)
+    .flatMap((column) => withoutRepeats(recordedCells(column)))
     .flatMap(({ source, dualWrite }) => {
       if (source.kind === 'sql') return [];
       return dualWrite === undefined ? source : [source, { ...source, column: dualWrite }];

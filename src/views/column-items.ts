@@ -1,14 +1,9 @@
 // What the by-era query computes for one column in one relation.
-import { groupBy } from '../base/collections.js';
-import {
-  conversionKey,
-  isEraDependent,
-  liveCells,
-  readingKey,
-  recordedCells,
-} from '../contract/grid/cells.js';
-import type { Cell, Column } from '../contract/grid/grid.js';
-import type { Home } from '../contract/grid/homes.js';
+import { groupBy, weakMemo } from '../base/collections.js';
+import { conversionKey, isEraDependent, readingKey, recordedCells } from '../contract/grid/cells.js';
+import type { Cell, Column, Era } from '../contract/grid/grid.js';
+import { cellsIn, type Home, positionOf } from '../contract/grid/homes.js';
+import { groupCells } from '../contract/grid/runs.js';
 import type { ColumnType } from '../contract/values/column-type.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { identifier } from '../dialects/identifier.js';
@@ -51,18 +46,26 @@ interface Group extends CellReading {
 
 const text: ColumnType = { kind: 'text' };
 
-const readGroups = (dialect: Dialect, column: Column, cells: readonly Cell[]): Group[] =>
-  groupBy(cells, (cell) => readingKey(cell) + String(cell.era.relations !== undefined)).map((alike) => ({
-    cells: alike,
-    ...readCell(dialect, column, alike[0]),
-  }));
+function readGroups(dialect: Dialect, column: Column, cells: readonly Cell[]): Group[] {
+  const hasOwnTables = ({ era }: Cell) => era.relations !== undefined;
+  const groups = cells.some(hasOwnTables)
+    ? groupBy(cells, (cell) => readingKey(cell) + String(hasOwnTables(cell)))
+    : groupCells(cells, readingKey);
+  return groups.map((alike) => ({ cells: alike, ...readCell(dialect, column, alike[0]) }));
+}
+
+const fallibleOn = weakMemo((dialect: Dialect) =>
+  weakMemo((column: Column) =>
+    readGroups(dialect, column, recordedCells(column)).some((group) => group.fallible),
+  ),
+);
 
 /** Whether some stored value of the column may be unparseable. Then the by-era query holds its `stored` text. */
 export const isFallible = (dialect: Dialect, column: Column): boolean =>
-  column.hasState && readGroups(dialect, column, recordedCells(column)).some((group) => group.fallible);
+  column.hasState && column.type?.kind !== 'text' && fallibleOn(dialect)(column);
 
 export function columnItems(context: HomeContext, column: Column): Item[] {
-  const cells = liveCells(column).filter((cell) => context.home.eras.includes(cell.era));
+  const cells = cellsIn(context.grid, context.home, column);
   const recorded = cells.filter((cell) => cell.recorded);
   const extras = [
     { name: helper(column, 'stray'), sql: straySql(context, column, cells) },
@@ -75,7 +78,7 @@ export function columnItems(context: HomeContext, column: Column): Item[] {
 }
 
 function valueItems(context: HomeContext, column: Column, cells: readonly Cell[]): Item[] {
-  const { dialect, inSource, inStep } = context;
+  const { grid, dialect, inSource, inStep } = context;
   const groups = readGroups(dialect, column, cells);
   const type = outputType(column);
   // A column read alike in all eras is read even where the era is unknown.
@@ -88,10 +91,11 @@ function valueItems(context: HomeContext, column: Column, cells: readonly Cell[]
       }),
       ({ value }) => keyOf(value),
     ).map((alike): Branch => {
-      const eras = cells
-        .filter((cell) => alike.some(({ group }) => group.cells.includes(cell)))
-        .map(({ era }) => era);
-      return [dependent ? test(eras) : TRUE, alike[0].value];
+      if (!dependent) return [TRUE, alike[0].value];
+      const eras: Era[] = [];
+      for (const { group } of alike) for (const { era } of group.cells) eras.push(era);
+      if (alike.length > 1) eras.sort((a, b) => positionOf(grid, a) - positionOf(grid, b));
+      return [test(eras), alike[0].value];
     });
 
   const stored = helper(column, 'stored');

@@ -1,7 +1,6 @@
 // How SQL tells which era a row belongs to.
-import { liveEras } from '../contract/grid/cells.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
-import { type Home, homesOf, isParsed } from '../contract/grid/homes.js';
+import { type Home, homesOf, isParsed, positionOf } from '../contract/grid/homes.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { allOf, anyOf, caseOf, FALSE, isCase, isIn, NULL, TRUE } from '../sql/conditions.js';
@@ -10,7 +9,7 @@ import { sql } from '../sql/sql.js';
 import { ERA, ERA_NUMBER, type TableContext, VERSION, VERSION_NUMBER } from './context.js';
 import { readableParts, sourceOf } from './home-rows.js';
 import { partitionColumn, partitionStart } from './partition.js';
-import { byVersion, type EraTest, isAmong, numberingOf } from './version.js';
+import { byVersion, type EraTest, isAmong, numberingOf, runsOf } from './version.js';
 
 export type { EraTest };
 
@@ -23,17 +22,17 @@ export const byId =
     );
 
 /** An era's place in the contract, from 1. */
-const eraNumber = (grid: Grid, era: Era): number => grid.eras.indexOf(era) + 1;
+const eraNumber = (grid: Grid, era: Era): number => positionOf(grid, era) + 1;
 
 /** By `erawise_era_number`, which is null or that of a live era. */
 export function byNumber(grid: Grid): EraTest {
-  const numbers = new Map(grid.eras.map((era, index) => [era, index + 1]));
-  const live = liveEras(grid).flatMap((era) => numbers.get(era) ?? []);
+  const isLive = (era: Era) => !era.stage;
+  const within = [grid.eras.findIndex(isLive) + 1, grid.eras.findLastIndex(isLive) + 1];
   return (eras) =>
     isAmong(
       ERA_NUMBER,
-      eras.flatMap((era) => numbers.get(era) ?? []),
-      [live[0], live.at(-1)],
+      eras.map((era) => eraNumber(grid, era)),
+      within,
     );
 }
 
@@ -46,11 +45,11 @@ function byStarts({ grid, dialect }: TableContext, home: Home, column: Sql): Era
     (era) => (grid.family ?? era.starts.length === 0) && era.stage !== 'planned',
   );
   const timeline: { era?: Era; from?: Sql }[] = [{ era: reachingBack }, ...starts];
+  const places = new Map<Era | undefined, number[]>();
+  timeline.forEach(({ era }, place) => places.get(era)?.push(place) ?? places.set(era, [place]));
   return (eras) => {
-    const wanted = timeline.map(({ era }) => era !== undefined && eras.includes(era));
-    const runs = timeline.flatMap(({ from }, index) => {
-      if (!wanted[index] || wanted[index - 1]) return [];
-      const until = timeline[wanted.indexOf(false, index)]?.from;
+    const runs = runsOf(eras.flatMap((era) => places.get(era) ?? [])).map(([first, last]) => {
+      const [from, until] = [timeline[first]?.from, timeline[last + 1]?.from];
       if (from === undefined && until === undefined) return sql`${column} is not null`;
       return allOf([from ? sql`${column} >= ${from}` : TRUE, until ? sql`${column} < ${until}` : TRUE]);
     });

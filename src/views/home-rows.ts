@@ -1,6 +1,6 @@
 // The raw rows of one home: its tables as one, with the partition column read from wherever they keep it.
-import { groupBy } from '../base/collections.js';
-import type { Cell, Column, Grid, PartitionReading } from '../contract/grid/grid.js';
+import { groupBy, weakMemo } from '../base/collections.js';
+import type { Cell, Column, Era, Grid, PartitionReading } from '../contract/grid/grid.js';
 import { cellsIn, type Home, isParsed } from '../contract/grid/homes.js';
 import { withoutRepeats } from '../contract/grid/runs.js';
 import { type ColumnType, sameType } from '../contract/values/column-type.js';
@@ -45,9 +45,16 @@ const isComputed = (home: Home): boolean => isParsed(home) || home.partition.len
 const cellsRead = (grid: Grid, home: Home, columns: readonly Column[]): Cell[] =>
   columns.flatMap((column) => withoutRepeats(cellsIn(grid, home, column)).filter((cell) => cell.recorded));
 
+const erasWithSql = weakMemo(({ columns }: Grid) => {
+  const eras = new Set<Era>();
+  for (const { cells } of columns)
+    for (const { era, recorded, source } of cells) if (recorded && source.kind === 'sql') eras.add(era);
+  return eras;
+});
+
 /** A user's SQL does not say which columns it reads, and may name its table. */
 const hasUsersSql = (grid: Grid, home: Home): boolean =>
-  cellsRead(grid, home, grid.columns).some(({ source }) => source.kind === 'sql');
+  home.eras.some((era) => !era.stage && erasWithSql(grid).has(era));
 
 /** A union must name its columns. Where they are not known, each table is read apart. */
 export const readableParts = ({ grid }: TableContext, home: Home): Home[] =>

@@ -1,5 +1,5 @@
 // How SQL tells which era a version belongs to.
-import { chunked } from '../base/collections.js';
+import { chunked, weakMemo } from '../base/collections.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
 import { isInteger } from '../contract/values/column-type.js';
 import { identifier } from '../dialects/identifier.js';
@@ -11,6 +11,17 @@ import type { TableContext } from './context.js';
 /** A condition that holds for the rows of these live eras, and for no others. */
 export type EraTest = (eras: readonly Era[]) => Sql;
 
+/** The first and last of each run of consecutive numbers, in order. */
+export function runsOf(numbers: readonly number[]): [first: number, last: number][] {
+  const runs: [number, number][] = [];
+  for (const number of numbers.toSorted((a, b) => a - b)) {
+    const run = runs.at(-1);
+    if (run && number <= run[1] + 1) run[1] = number;
+    else runs.push([number, number]);
+  }
+  return runs;
+}
+
 /**
  * Whether an integer is one of these. Ranges cost the same however many they hold, which a list does not. A bound is
  * left out where the integer is known to be null or `within` two limits.
@@ -20,17 +31,12 @@ export function isAmong(
   numbers: readonly number[],
   within: readonly (number | undefined)[] = [],
 ): Sql {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  const ends = sorted.filter((number, index) => sorted[index + 1] !== number + 1);
-  const runs = sorted
-    .filter((number, index) => sorted[index - 1] !== number - 1)
-    .map((first, index) => {
-      const last = ends[index] ?? first;
-      if (first === last) return sql`${integer} = ${first}`;
-      if (first === within[0])
-        return last === within[1] ? sql`${integer} is not null` : sql`${integer} <= ${last}`;
-      return last === within[1] ? sql`${integer} >= ${first}` : sql`${integer} between ${first} and ${last}`;
-    });
+  const runs = runsOf(numbers).map(([first, last]) => {
+    if (first === last) return sql`${integer} = ${first}`;
+    if (first === within[0])
+      return last === within[1] ? sql`${integer} is not null` : sql`${integer} <= ${last}`;
+    return last === within[1] ? sql`${integer} >= ${first}` : sql`${integer} between ${first} and ${last}`;
+  });
   return anyOf(runs);
 }
 
@@ -40,8 +46,9 @@ export function rowVersion({ grid: { version }, dialect }: TableContext): Sql | 
   return version.kind === 'sql' ? enclosed(version.sql) : undefined;
 }
 
-const areWholeNumbers = ({ eras }: Grid): boolean =>
-  eras.every((era) => era.versions.every((text) => /^(0|[1-9]\d{0,8})$/.test(text)));
+const areWholeNumbers = weakMemo(({ eras }: Grid): boolean =>
+  eras.every((era) => era.versions.every((text) => /^(0|[1-9]\d{0,8})$/.test(text))),
+);
 
 const isIntegerVersion = (grid: Grid): boolean =>
   grid.version.kind !== 'starts' &&
@@ -49,20 +56,22 @@ const isIntegerVersion = (grid: Grid): boolean =>
   isInteger(grid.version.type) &&
   areWholeNumbers(grid);
 
+function versionsOf(eras: readonly Era[]): string[] {
+  // This runs for every test of an era, and flatMap takes many times as long.
+  const versions: string[] = [];
+  for (const era of eras) for (const version of era.versions) versions.push(version);
+  return versions;
+}
+
 /** Versions are texts. Plain whole numbers can go without a cast on every row, where literals are coerced. */
 export function byVersion({ grid, dialect }: TableContext, version: Sql): EraTest {
-  if (isIntegerVersion(grid))
-    return (eras) =>
-      isAmong(
-        version,
-        eras.flatMap((era) => era.versions.map(Number)),
-      );
+  if (isIntegerVersion(grid)) return (eras) => isAmong(version, versionsOf(eras).map(Number));
   const { coercesLiterals, hasDynamicTypes, longestList } = dialect.reading;
   const bare = coercesLiterals && areWholeNumbers(grid);
   // Text alone would not do for both: 2.0 in a numeric column is version 2.
   const forms = [...(bare ? [version] : []), ...(!bare || hasDynamicTypes ? [dialect.asText(version)] : [])];
   return (eras) => {
-    const literals = eras.flatMap((era) => era.versions.map(dialect.string));
+    const literals = versionsOf(eras).map(dialect.string);
     const lists = longestList ? chunked(literals, longestList) : [literals];
     return anyOf(forms.flatMap((form) => lists.map((list) => isIn(form, list))));
   };
@@ -73,21 +82,32 @@ export interface Numbering {
   readonly test: (number: Sql) => EraTest;
 }
 
+const numberedVersions = weakMemo((grid: Grid) => {
+  const versions = versionsOf(grid.eras);
+  const isWhole = areWholeNumbers(grid);
+  const first = isWhole ? Number(versions[0]) : 1;
+  return {
+    versions,
+    isWhole,
+    first,
+    numbers: new Map(versions.map((version, index) => [version, first + index])),
+  };
+});
+
 /** Set where each row's version is looked up once, and eras are told by ranges of the result. */
 export function numberingOf(context: TableContext): Numbering | undefined {
   const { grid, dialect } = context;
   const { versionNumber } = dialect.reading;
   if (!versionNumber || !rowVersion(context) || isIntegerVersion(grid)) return undefined;
-  const versions = grid.eras.flatMap((era) => era.versions);
-  const isWhole = areWholeNumbers(grid);
-  const first = isWhole ? Number(versions[0]) : 1;
-  const numbers = new Map(versions.map((version, index) => [version, first + index]));
+  const { versions, isWhole, first, numbers } = numberedVersions(grid);
   return {
     numberOf: (version) => versionNumber(version, versions, { first, coerces: isWhole }),
     test: (number) => (eras) =>
       isAmong(
         number,
-        eras.flatMap((era) => era.versions.flatMap((it) => numbers.get(it) ?? [])),
+        versionsOf(eras)
+          .map((it) => numbers.get(it))
+          .filter((it) => it !== undefined),
       ),
   };
 }
