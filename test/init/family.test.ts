@@ -223,6 +223,16 @@ onEachEngine('a family', (engine) => {
     ]);
   });
 
+  test('a crowd of like columns that gives way to another raises no questions', async () => {
+    const odds = (names) => names.map((name, at) => `2 + (i * ${at + 3} + d) % 19 / 10.0 as ${name}`);
+    const tables = {
+      t_1: month(1, `day, ${odds(['ash', 'elm', 'oak', 'fir', 'yew'])}`),
+      t_2: month(2, `day, ${odds(['cod', 'ray', 'dab', 'gar', 'koi', 'tope'])}`),
+    };
+    const { contract, questions } = await init(tables, { partition: 'day' });
+    expect([Object.keys(contract.columns).length, questions]).toEqual([11, []]);
+  });
+
   test('where day and month could be either, it asks', async () => {
     const t = `${month(1, `${slashed('day', 'month')} as played, i as id`)} where d < 12`;
     await expect(init({ t }, { partition: 'played' }, 'raw.t')).rejects.toMatchObject({

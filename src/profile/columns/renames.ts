@@ -73,8 +73,10 @@ export function settleRenames<T extends Candidate>(candidates: readonly T[]): { 
   }
   // A weak pair is asked about if it is one of a few, or the other answer to a likely one.
   const isAsked = (pair: T) => {
-    if (pair.score >= notable) return true;
     const rivals = rivalsOf(pair);
+    // In a crowd of like columns, such as each bookmaker's odds, like values say nothing.
+    if (!namesAgree(pair.names) && rivals.filter(({ score }) => score >= notable).length > 6) return false;
+    if (pair.score >= notable) return true;
     return rivals.length <= 2 || rivals.some(({ score }) => score >= sure);
   };
   return { sure: chosen, open: [...open].filter(isAsked) };
