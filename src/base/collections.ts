@@ -12,6 +12,17 @@ export function groupBy<T>(items: Iterable<T>, key: (item: T) => string): [T, ..
   return [...groups.values()];
 }
 
+/** Each item under every one of its keys. */
+export function indexBy<Key, T>(items: readonly T[], keys: (item: T) => readonly Key[]): Map<Key, T[]> {
+  const index = new Map<Key, T[]>();
+  for (const item of items) {
+    for (const key of keys(item)) {
+      if (!index.get(key)?.push(item)) index.set(key, [item]);
+    }
+  }
+  return index;
+}
+
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, next) => total + next, 0);
 
 export const sumOf = <T>(items: readonly T[], count: (item: T) => number): number =>

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { isRecord } from '../base/collections.js';
+import { indexBy, isRecord } from '../base/collections.js';
 import type { RelationName } from '../contract/values/relation-name.js';
 import { type Artifact, artifactError, parseEntry, readArtifact } from './manifest-file.js';
 import {
@@ -79,16 +79,6 @@ export const projectManifest = (project: Project): Manifest | undefined =>
 function packageWithHash(nodes: readonly ManifestNode[], hash: string | undefined): string | undefined {
   const packages = [...new Set(nodes.map((node) => node.package))];
   return packages.find((name) => createHash('md5').update(name).digest('hex') === hash);
-}
-
-function indexBy(nodes: readonly ManifestNode[], keys: (node: ManifestNode) => readonly string[]) {
-  const index = new Map<string, ManifestNode[]>();
-  for (const node of nodes) {
-    for (const key of keys(node)) {
-      if (!index.get(key)?.push(node)) index.set(key, [node]);
-    }
-  }
-  return index;
 }
 
 /** What `ref` or `source` gives in a model of the package `from`: its own, then the project's, then any. */

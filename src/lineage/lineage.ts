@@ -53,6 +53,7 @@ export class Lineage {
   readonly generated: ReadonlyMap<ManifestNode, GeneratedModel>;
   raw: ReadonlyMap<ManifestNode, readonly RawColumn[]>;
   private readonly analyses = new Map<ManifestNode, Binding>();
+  private readonly texts = new Map<ManifestNode, ModelText>();
   private readonly relations = new Map<ManifestNode, Relation>();
   private readonly sourceMaps = new Map<ManifestNode, (at: number) => number>();
 
@@ -77,13 +78,15 @@ export class Lineage {
     return modelFile(node, this.input.files);
   }
 
-  readonly text = memo((node: ManifestNode): ModelText =>
-    modelText(
-      node.compiledCode ? node : { ...node, compiledCode: this.input.compiled?.get(node.id) },
-      this.grammar,
-      this.input.files,
-      this.listedParents(node),
-    ),
+  readonly text = memo(
+    (node: ManifestNode): ModelText =>
+      modelText(
+        node.compiledCode ? node : { ...node, compiledCode: this.input.compiled?.get(node.id) },
+        this.grammar,
+        this.input.files,
+        this.listedParents(node),
+      ),
+    this.texts,
   );
 
   /** Those in the manifest, those that the file has gained since, and those whose tables its SQL names outright. */
@@ -173,9 +176,9 @@ export class Lineage {
     bindReady();
   }
 
-  /** Lets go of a node's plan, as if it had not been loaded. Release what is built from it first. */
+  /** Lets go of a node's plan and text, as if it had not been loaded. Release what is built from it first. */
   release(node: ManifestNode): void {
-    for (const kept of [this.analyses, this.relations, this.sourceMaps]) kept.delete(node);
+    for (const kept of [this.analyses, this.relations, this.sourceMaps, this.texts]) kept.delete(node);
   }
 
   private readonly project = once(() => ({ vars: projectVars(this.input.files) }));

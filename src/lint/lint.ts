@@ -37,7 +37,7 @@ interface Searched {
 }
 
 interface Checked {
-  readonly findings: readonly LintFinding[];
+  findings: readonly LintFinding[];
   readonly ignored: number;
   readonly coverage: Coverage;
 }
@@ -69,7 +69,7 @@ export async function lint(
     coverage: coverageOf(evidence, target, [...linted.values()]),
   });
 
-  const checked = new Map<LintedFile | undefined, Checked>();
+  const checked = new Map<LintedFile, Checked>();
   const waiting = new Map<LintedFile, Searched>();
   const loaded = [...gaps.needs(needed), ...needed];
   const lifetimes = new Lifetimes(lineage, lineage.unloaded(loaded), plansKept);
@@ -85,8 +85,9 @@ export async function lint(
     }
     for (const ended of bound.flatMap((node) => lifetimes.endingAfter(node))) {
       evidence.release(ended);
-      const done = checked.get(models.get(ended));
-      if (done) checked.set(models.get(ended), { ...done, findings: done.findings.map(withoutPlan) });
+      const target = models.get(ended);
+      const done = target && checked.get(target);
+      if (done) done.findings = done.findings.map(withoutPlan);
     }
   });
 

@@ -26,8 +26,15 @@ export interface Piece {
 }
 
 export function lintedModel(lineage: Lineage, node: ManifestNode): LintedFile {
-  const { file, source } = lineage.text(node);
-  return { file, source, model: node.id, pieces: [{ node, locate: (at) => lineage.locate(node, at) }] };
+  return {
+    file: lineage.file(node),
+    // Not held here, so that the lineage can let go of it.
+    get source() {
+      return lineage.text(node).source;
+    },
+    model: node.id,
+    pieces: [{ node, locate: (at) => lineage.locate(node, at) }],
+  };
 }
 
 /** Each `sql` is read as a model that selects it from the contract's relation. */

@@ -34,8 +34,10 @@ async function linted(models, { paths = [], plansKept = Infinity } = {}) {
   const { lineage, grids, workspace } = open(visitsProject(models, { files: { 'eras/daily.yml': daily } }));
   const { selection } = select(lineage, grids, workspace, { paths, includePackages: false });
   const { findings, coverage } = await lint(lineage, selection, workspace, { plansKept });
-  const released = selection.models.filter((node) => !lineage.analysis(node)).map(({ name }) => name);
-  return { findings: findings.map(publicFields), coverage, released };
+  const unheld = [...lineage.manifest.nodes.values()].filter(
+    (node) => lineage.hasSql(node) && !lineage.analysis(node),
+  );
+  return { findings: findings.map(publicFields), coverage, unheld: unheld.map(({ name }) => name) };
 }
 
 const inFile = (found, name) => found.filter(({ file }) => file === `models/${name}.sql`);
@@ -45,8 +47,8 @@ test.each([
   ['readers first', Object.fromEntries(Object.entries(marts).reverse())],
 ])('plans that are let go change nothing, with %s in the manifest', async (_, models) => {
   const [all, lean] = [await linted(models), await linted(models, { plansKept: 0 })];
-  expect(all.released).toEqual([]);
-  expect(lean.released.sort()).toEqual([
+  expect(all.unheld).toEqual([]);
+  expect(lean.unheld.sort()).toEqual([
     'above',
     'broken',
     'east',
@@ -70,4 +72,21 @@ test('one model alone has the findings that it has among all', async () => {
     expect(alone.findings).not.toEqual([]);
     expect(alone.findings).toEqual(inFile(findings, name));
   }
+});
+
+test('for what a column is compared with, models are read only as far as it is handed on', async () => {
+  const { findings, unheld } = await linted(
+    {
+      staged: `select * from ${accounts}`,
+      defaulted: "select coalesce(region, 'north') as region from @staged",
+      starred: 'select * from @staged',
+      renamed: 'select region as area from @starred',
+      stacked: "select 'x' as place union all select * from @renamed",
+      compared: "select 1 as n from @stacked where place in ('north', 'south')",
+      beyond: "select n from @compared where n = '1'",
+    },
+    { paths: ['models/defaulted.sql'] },
+  );
+  expect(findings[0].message).toContain("It is compared with 'north' and 'south'.");
+  expect(unheld).toEqual(['beyond']);
 });

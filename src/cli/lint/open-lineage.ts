@@ -69,7 +69,7 @@ function locate({ projectDir, manifest }: ProjectFlags & { readonly manifest?: s
 /** V8 lets its heap grow to four times what is live before it collects. On a large project that is gigabytes of garbage. */
 function spareMemory(manifestPath: string): void {
   const bytes = statSync(manifestPath, { throwIfNoEntry: false })?.size ?? 0;
-  if (bytes > 50_000_000) setFlagsFromString('--heap-growing-percent=40');
+  if (bytes > 50_000_000) setFlagsFromString('--heap-growing-percent=35');
 }
 
 /** Lineage does without a catalog, so a broken one is no reason to stop. */

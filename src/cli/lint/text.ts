@@ -18,9 +18,10 @@ const copiesOf = (findings: readonly Finding[]): Copies[] =>
 
 /** Paragraphs. */
 export function findingsText({ findings, targets }: LintResult, allNotes: boolean): string[] {
-  const sources = new Map(targets.map(({ file, source }) => [file, source]));
+  const byFile = new Map(targets.map((target) => [target.file, target]));
   const framed = ([first, ...others]: Copies) =>
-    renderFinding(first, sources.get(first.file) ?? '') + (others.length > 0 ? `\n  ${alsoAt(others)}` : '');
+    renderFinding(first, byFile.get(first.file)?.source ?? '') +
+    (others.length > 0 ? `\n  ${alsoAt(others)}` : '');
   const notes = findings
     .filter(({ severity }) => severity === 'note')
     .sort((a, b) => Number(a.isWeak ?? false) - Number(b.isWeak ?? false));

@@ -1,4 +1,5 @@
 // The strings that a project compares a column with: its real values, where nothing declares them.
+import { indexBy } from '../../base/collections.js';
 import type { ManifestNode } from '../../dbt/manifest.js';
 import type { ColumnFlow } from '../../lineage/column-flow.js';
 import type { Field, Stored } from '../../lineage/field.js';
@@ -31,12 +32,46 @@ export class Comparisons {
       nodes.add(field.node);
       for (const input of this.origins.defined(field)?.through ?? []) upstream.add(input);
     }
+    const starts = [...nodes];
     for (const node of nodes)
       for (const child of this.lineage.manifest.children.get(node.id) ?? []) nodes.add(child);
     const models = [...nodes].filter((node) => this.mayCompare(node));
     this.gathered = new Map(models.map((model, turn) => [model, turn]));
-    await this.lineage.load(models.filter((model) => !this.recorded.has(model)));
-    for (const model of models) this.record(model);
+    await this.loadReaders(starts, new Set(wanted.flatMap(({ origins }) => origins.fields)), models);
+    for (const model of models) if (this.lineage.analysis(model)) this.record(model);
+  }
+
+  /** Loads those of `models` that a column with one of these origins reaches. It goes down only as far as one is handed on. */
+  private async loadReaders(
+    starts: readonly ManifestNode[],
+    origins: ReadonlySet<Field>,
+    models: readonly ManifestNode[],
+  ): Promise<void> {
+    const { lineage } = this;
+    const unread = models.filter((model) => !this.recorded.has(model) && !lineage.analysis(model));
+    const onTheWay = lineage.parentsFirst(unread, (node) => !lineage.hasSql(node));
+    const readers = indexBy(onTheWay, lineage.parents);
+    const carriers = new Set(starts);
+    const handsOn = (node: ManifestNode) => {
+      const analysis = lineage.analysis(node);
+      // One whose plan was let go may hand on anything.
+      if (analysis?.kind !== 'analysed') return !analysis;
+      const { plan, output } = analysis;
+      const originsOf = this.origins.at(node, plan);
+      const isWanted = (field: Field) => originsOf(field).fields.some((one) => origins.has(one));
+      return (
+        output.fields().some(isWanted) ||
+        (!output.complete && [...output.starred].some((one) => carriers.has(one)))
+      );
+    };
+    for (let level = starts; level.length > 0;) {
+      const next = [...new Set(level.flatMap((node) => readers.get(node) ?? []))].filter(
+        (node) => !carriers.has(node),
+      );
+      await lineage.load(next.filter((node) => !this.recorded.has(node)));
+      level = next.filter(handsOn);
+      for (const node of level) carriers.add(node);
+    }
   }
 
   /** Those of every column that has one of these origins. */
@@ -53,8 +88,9 @@ export class Comparisons {
   /** Notes what a loaded model compares, so that `gather` does not need its plan. */
   record(model: ManifestNode): void {
     const analysis = this.lineage.analysis(model);
-    if (this.recorded.has(model) || !this.mayCompare(model)) return;
+    if (this.recorded.has(model)) return;
     this.recorded.add(model);
+    if (!this.mayCompare(model)) return;
     for (const place of analysis?.kind === 'analysed' ? analysis.places.filter(isColumn) : []) {
       let { parent } = place;
       while (parent && isWrapper(parent.expr)) parent = parent.parent;
