@@ -5,7 +5,16 @@ import { type ExpectStatic, test } from 'vitest';
 import { root, venvEnv } from '../../scripts/venv.js';
 import { installs } from '../package/installs.js';
 import { bin, folder, run } from '../support/folder.js';
+import { nonEmpty } from '../support/non-empty.js';
 import { type Command, type Edit, patternOf, stepsOf } from './steps.js';
+
+const isInstall = (step: Command | Edit) =>
+  'command' in step && Object.values(installs).includes(step.command);
+
+function save(path: string, { edit }: Edit): void {
+  const text = edit(() => readFileSync(path, 'utf8'));
+  writeFileSync(path, text);
+}
 
 /** A folder that holds a clone named erawise, and a shell in which erawise is installed. */
 async function machine(expect: ExpectStatic) {
@@ -24,20 +33,19 @@ async function machine(expect: ExpectStatic) {
     PIP_NO_INDEX: '1',
   };
 
+  /** Gives the folder that the command leaves the shell in. */
+  async function enter({ command, code, shown }: Command, cwd: string): Promise<string> {
+    const done = await run('sh', ['-c', `{ ${command}; } 2>&1; code=$?; pwd >&2; exit $code`], { cwd, env });
+    expect(done.code, `${command}\n${done.stdout}`).toBe(code);
+    expect(done.stdout, command).toMatch(patternOf(shown));
+    return done.stderr.trim();
+  }
+
   async function follow(steps: readonly (Command | Edit)[], start: string) {
     let cwd = join(dir, start);
-    for (const step of steps) {
-      if ('file' in step) {
-        const path = join(cwd, step.file);
-        const text = step.edit(() => readFileSync(path, 'utf8'));
-        writeFileSync(path, text);
-      } else if (!Object.values(installs).includes(step.command)) {
-        const script = `{ ${step.command}; } 2>&1; code=$?; pwd >&2; exit $code`;
-        const { code, stdout, stderr } = await run('sh', ['-c', script], { cwd, env });
-        cwd = stderr.trim();
-        expect(code, `${step.command}\n${stdout}`).toBe(step.code);
-        if (step.shown !== undefined) expect(stdout, step.command).toMatch(patternOf(step.shown));
-      }
+    for (const step of nonEmpty(steps.filter((one) => !isInstall(one)))) {
+      if ('command' in step) cwd = await enter(step, cwd);
+      else save(join(cwd, step.file), step);
     }
   }
   return follow;

@@ -11,7 +11,7 @@ import { nonEmpty } from '../support/non-empty.js';
 export interface Command {
   readonly command: string;
   readonly code: number;
-  readonly shown?: string;
+  readonly shown: string;
 }
 
 export interface Edit {
@@ -19,7 +19,7 @@ export interface Edit {
   readonly edit: (read: () => string) => string;
 }
 
-const commandOf = (line: string, shown?: string): Command => ({
+const commandOf = (line: string, shown = '...\n'): Command => ({
   command: line.replace(/ +# .*/, ''),
   code: Number(/# exits (\d)$/.exec(line)?.[1] ?? 0),
   shown,
