@@ -62,14 +62,20 @@ export function macroText(name: string, parameters: readonly string[], about: st
 // A line break inside a Jinja comment leaves no trace in the SQL.
 const continuation = new Sql({ kind: 'break', when: 'needed', flat: '', around: ['{#', '#}'] });
 
+const concatenation = new Sql({ kind: 'break', when: 'needed', flat: '', around: ['"', '~ "'] });
+
 /** A long pattern of our own, in pieces between which a line may end. */
-function breakable(pattern: string): Sql {
+function breakable(pattern: string, escape: (piece: string) => string, lineEnd: Sql): Sql {
   const pieces = pattern.match(/.{1,30}(?:[)|\]][?*+]?(?![?*+{)])|$)|.{1,30}[^{]/g) ?? [];
   return joined(
-    pieces.map((piece) => verbatim(escapeJinja(piece))),
-    continuation,
+    pieces.map((piece) => verbatim(escape(piece))),
+    lineEnd,
   );
 }
+
+/** Only the body of a shared macro has locals, and it holds no user's text. */
+const isLongPattern = (text: string, locals?: Locals): boolean =>
+  locals !== undefined && text.length > 60 && text.startsWith("'");
 
 /** Writes the files of one project, and remembers the shared macros that they call. */
 export class JinjaWriter {
@@ -81,8 +87,7 @@ export class JinjaWriter {
     const { node } = fragment;
     switch (node.kind) {
       case 'leaf': {
-        // Only the body of a shared macro has locals, and it holds no user's text.
-        if (locals && node.text.length > 60 && node.text.startsWith("'")) return breakable(node.text);
+        if (isLongPattern(node.text, locals)) return breakable(node.text, escapeJinja, continuation);
         const text = escapeJinja(node.text);
         return text === node.text ? fragment : verbatim(text);
       }
@@ -136,7 +141,11 @@ export class JinjaWriter {
     const { node } = fragment;
     switch (node.kind) {
       case 'leaf': {
-        const text = `${isFirst ? '"' : ''}${escapeInString(node.text, '"')}${isLast ? '"' : ''}`;
+        const [open, close] = [isFirst ? '"' : '', isLast ? '"' : ''];
+        const escape = (piece: string) => escapeInString(piece, '"');
+        if (isLongPattern(node.text, locals))
+          return between(open, breakable(node.text, escape, concatenation), close);
+        const text = open + escape(node.text) + close;
         return text === node.text ? fragment : verbatim(text);
       }
       case 'sequence':

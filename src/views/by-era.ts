@@ -154,7 +154,7 @@ function rowItems(context: HomeContext, inUnion: boolean): Item[] {
   const fromMetadata = grid.version.kind === 'table' && !home.only;
   const versionNumber = isNumbered
     ? VERSION_NUMBER
-    : ownVersion && numberingOf(context)?.numberOf(ownVersion);
+    : ownVersion && numberingOf(context, home)?.numberOf(ownVersion);
   const eraNumber = fromMetadata ? ERA_NUMBER : inUnion && eraNumberOf(context, home.eras, inSource);
   // Relations may keep the version in different types.
   const version = fromMetadata

@@ -72,7 +72,7 @@ export function eraTest(context: TableContext, home: Home, rows: 'source' | 'by-
   if (only) return (eras) => (eras.includes(only) ? isPlaced : FALSE);
   if (grid.version.kind === 'starts') return byStarts(context, home, partition);
   if (!source.version) return byNumber(grid);
-  const numbering = numberingOf(context);
+  const numbering = numberingOf(context, home);
   if (numbering && (!isSource || source.isNumbered)) return numbering.test(VERSION_NUMBER);
   return byVersion(context, isSource ? source.version : VERSION);
 }

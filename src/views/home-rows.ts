@@ -77,7 +77,8 @@ export function sourceOf(context: TableContext, home: Home): Source {
   const { column, quote } = home.partition[0] ?? grid.partition;
   const version = home.only ? undefined : rowVersion(context);
   const needsStep = home.relations.length > 1 || isComputed(home);
-  const isNumbered = Boolean(version && numberingOf(context)) && (needsStep || !hasUsersSql(grid, home));
+  const isNumbered =
+    Boolean(version && numberingOf(context, home)) && (needsStep || !hasUsersSql(grid, home));
   const hasStep = needsStep || isNumbered;
   return {
     partition: isComputed(home) ? TIME : identifier(dialect, column, quote),
@@ -134,7 +135,7 @@ export function homeRows(
     };
 
   const version = source.version && rowVersion(context);
-  const number = version && source.isNumbered ? numberingOf(context)?.numberOf(version) : undefined;
+  const number = version && source.isNumbered ? numberingOf(context, home)?.numberOf(version) : undefined;
   const named = hasUsersSql(grid, home)
     ? [sql`*`]
     : physicalColumns(context, home, columns, source.partition);

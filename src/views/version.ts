@@ -1,6 +1,7 @@
 // How SQL tells which era a version belongs to.
 import { chunked, weakMemo } from '../base/collections.js';
 import type { Era, Grid } from '../contract/grid/grid.js';
+import { type Home } from '../contract/grid/homes.js';
 import { isInteger } from '../contract/values/column-type.js';
 import { identifier } from '../dialects/identifier.js';
 import { anyOf, enclosed, isIn } from '../sql/conditions.js';
@@ -82,32 +83,27 @@ export interface Numbering {
   readonly test: (number: Sql) => EraTest;
 }
 
-const numberedVersions = weakMemo((grid: Grid) => {
-  const versions = versionsOf(grid.eras);
-  const isWhole = areWholeNumbers(grid);
-  const first = isWhole ? Number(versions[0]) : 1;
-  return {
-    versions,
-    isWhole,
-    first,
-    numbers: new Map(versions.map((version, index) => [version, first + index])),
-  };
+const numberedVersions = weakMemo((eras: readonly Era[]) => {
+  const versions = versionsOf(eras);
+  return { versions, places: new Map(versions.map((version, index) => [version, index])) };
 });
 
 /** Set where each row's version is looked up once, and eras are told by ranges of the result. */
-export function numberingOf(context: TableContext): Numbering | undefined {
+export function numberingOf(context: TableContext, home: Home): Numbering | undefined {
   const { grid, dialect } = context;
   const { versionNumber } = dialect.reading;
   if (!versionNumber || !rowVersion(context) || isIntegerVersion(grid)) return undefined;
-  const { versions, isWhole, first, numbers } = numberedVersions(grid);
+  const { versions, places } = numberedVersions(home.eras);
+  const isWhole = areWholeNumbers(grid);
+  const first = isWhole ? Number(versions[0]) : 1;
   return {
     numberOf: (version) => versionNumber(version, versions, { first, coerces: isWhole }),
     test: (number) => (eras) =>
       isAmong(
         number,
         versionsOf(eras)
-          .map((it) => numbers.get(it))
-          .filter((it) => it !== undefined),
+          .flatMap((it) => places.get(it) ?? [])
+          .map((place) => first + place),
       ),
   };
 }
