@@ -42,7 +42,7 @@ function lintFor(project: Project, lineage: Lineage, models: readonly ManifestNo
   const isPlaceholder = placeholderTest(settings.lint.placeholders);
   const isHonest = (value: string) =>
     isPlaceholder({ kind: 'literal', type: 'string', value }) && !deniesSomething(value);
-  const gaps = new Gaps(lineage, settings.labels, Date.now(), isHonest);
+  const gaps = new Gaps(lineage, settings.labels, Date.now(), { isHonest });
   const workspace = { ...project, settings: { ...settings, lint: { ...settings.lint, rules } } };
   return lint(lineage, { models, contracts: [] }, workspace, { gaps });
 }

@@ -11,7 +11,7 @@ import type { Planned } from './scope/plan.js';
 import type { Contracted, Scope } from './scope/scope.js';
 import type { Skipped } from './tables/apart.js';
 import { wantedIn } from './tables/arranged.js';
-import type { AuditedTable } from './tables/audited.js';
+import { type AuditedTable, labelsOf } from './tables/audited.js';
 import type { Described } from './tables/describe.js';
 import type { Drafted } from './tables/drafts.js';
 import type { TimeColumn } from './tables/time-column.js';
@@ -84,8 +84,18 @@ function ofContracted({ grid, homes, wanted }: Contracted): TableSummary {
     columns: [...new Set(wanted)].filter((name) => known.includes(name)),
     ...sizesOf(homes),
     eras: [],
-    questions:
-      others.length > 0 ? [`Not judged, since the contract leaves them out: ${others.join(', ')}.`] : [],
+    questions: [
+      ...(others.length > 0 ? [`Not judged, since the contract leaves them out: ${others.join(', ')}.`] : []),
+      ...grid.columns
+        .filter(
+          (column) =>
+            column.backfilled !== undefined && labelsOf(column).some((name) => wanted.includes(name)),
+        )
+        .map(
+          ({ name }) =>
+            `${name}: Its old rows hold a made-up default, which is not counted. "erawise lint" names the models that read it from the raw table.`,
+        ),
+    ],
   };
 }
 

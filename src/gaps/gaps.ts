@@ -35,12 +35,12 @@ export class Gaps {
   readonly #reached = new Map<ManifestNode, boolean>();
   readonly #frames = new Map<ManifestNode, Frame>();
 
-  /** A filter such as "the last 30 days" is taken to run on `today` or later. `isHonest` names more words that show a gap. */
+  /** A filter such as "the last 30 days" is taken to run on `today` or later. Only an `audit` has the rows at hand, and its `isHonest` names more words that show a gap. */
   constructor(
     private readonly lineage: Lineage,
     private readonly labels: Labels,
     private readonly today = Date.now(),
-    private readonly isHonest?: (text: string) => boolean,
+    readonly audit?: { readonly isHonest: (text: string) => boolean },
   ) {
     for (const grid of lineage.grids) {
       for (const [node, eras] of this.#homes(grid)) {
@@ -211,7 +211,7 @@ export class Gaps {
       saysNotRecorded: (text) =>
         /\b(not |un)recorded\b/.test(plain(text)) ||
         plain(text) === plain(labels.not_recorded) ||
-        this.isHonest?.(text) === true,
+        this.audit?.isHonest(text) === true,
       isLabel: (text) => Object.values(labels).includes(text),
       isOptional: (at, select) => (optional ??= optionalParts(lineage, node))(at, select),
     };

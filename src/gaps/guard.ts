@@ -1,12 +1,12 @@
 // A condition that leaves out the rows of a gap on purpose, in the names that some model on its way gives them.
 import { stretchesOf } from '../contract/grid/era-dates.js';
-import { liveEras } from '../contract/grid/cells.js';
+import { liveEras, unrecordedEras } from '../contract/grid/cells.js';
 import { comparePartitionValues } from '../contract/values/partition-value.js';
 import { timestampText } from '../contract/values/typed-value.js';
 import type { ManifestNode } from '../dbt/manifest.js';
 import type { Lineage } from '../lineage/lineage.js';
 import type { GapEffect } from './effects.js';
-import { erasIn, type Step } from './gap.js';
+import { eraBit, erasIn, type Step } from './gap.js';
 import { nameAt, textIn } from './spelling.js';
 import type { StoredStrand } from './stored.js';
 import { isOnly, type Known } from './values/known.js';
@@ -24,6 +24,11 @@ export function guardFor(
   lineage: Lineage,
 ): Guard | undefined {
   const { grid } = effect.gap;
+  // Where a filter has left some of the gap out already, one date leaves out all of it.
+  const whole = {
+    ...effect,
+    eras: unrecordedEras(effect.gap.column).reduce((eras, era) => eras | eraBit(grid, era), effect.eras),
+  };
   let later: Step | undefined;
   for (let step = effect.via; step; later = step, step = step.previous) {
     const here = step;
@@ -35,7 +40,9 @@ export function guardFor(
       .filter((strand) => strand.grid === grid)
       .flatMap((strand) => [
         ...conditionsOn(strand, effect, spelling),
-        ...(lineage.drafts.has(grid) ? byStarts(strand, effect, spelling) : []),
+        ...(lineage.drafts.has(grid)
+          ? [conditionsOn, byStarts].flatMap((by) => by(strand, whole, spelling))
+          : []),
       ]);
     if (condition) return { condition, upstream: later?.node };
   }
@@ -91,14 +98,17 @@ function conditionsOn(
 
 function byDate(inside: readonly Known[], outside: readonly Known[]): string | undefined {
   const [ours, theirs] = [inside, outside].map((all) =>
-    all.flatMap(({ range }) => (range?.unit === 'day' ? range : [])),
+    all.flatMap(({ range }) => (range && range.unit !== 'number' ? range : [])),
   );
   if (!ours?.length || !theirs?.length || ours.length + theirs.length < inside.length + outside.length)
     return undefined;
   const day = (time: number) => `date '${timestampText(time).slice(0, 10)}'`;
   const [first, last] = [Math.min(...ours.map(({ low }) => low)), Math.max(...ours.map(({ high }) => high))];
-  if (theirs.every(({ low }) => low > last)) return `> ${day(last)}`;
-  return theirs.every(({ high }) => high < first) ? `< ${day(first)}` : undefined;
+  const isMidnight = (time: number) => time % 86_400_000 === 0;
+  const next = Math.min(...theirs.map(({ low }) => low));
+  if (next > last && ours.every(({ unit }) => unit === 'day')) return `> ${day(last)}`;
+  if (next > last && isMidnight(next)) return `>= ${day(next)}`;
+  return isMidnight(first) && theirs.every(({ high }) => high < first) ? `< ${day(first)}` : undefined;
 }
 
 /** By the partition column under its own name, however the eras took turns. */

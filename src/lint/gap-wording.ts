@@ -1,4 +1,5 @@
 // What a finding says of a gap: which it is, the way that it came, who reads the result, and how to leave it out.
+import { groupBy } from '../base/collections.js';
 import { counted, listed } from '../base/words.js';
 import { hasLabel } from '../contract/grid/cells.js';
 import { erasText } from '../contract/grid/describe-eras.js';
@@ -24,7 +25,13 @@ const fewOf = (items: readonly string[], noun: string): string =>
 export function gapText({ gaps }: Claimed): string {
   return capital(
     fewOf(
-      gaps.map((one) => `${erasOf(one)} did not record ${originOf(one.gap)}`),
+      groupBy(gaps, erasOf).map(
+        (alike) =>
+          `${erasOf(alike[0])} did not record ${fewOf(
+            alike.map(({ gap }) => originOf(gap)),
+            'more column',
+          )}`,
+      ),
       'more gap',
     ),
   );

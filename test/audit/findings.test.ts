@@ -14,6 +14,7 @@ const sql = [
     case when d < 100 then 'user ' || i end as user_name, case when d >= 100 then 'user ' || i end as username,
     case when d < 120 then 'a' || i end as colour, case when d >= 120 then 'zzzzzz' || d end as finish,
     case when i = 3 and d > 60 then 'SAVE' end as coupon,
+    case when d >= 100 and i % 5 = 0 then 'P' || d end as promo,
     case when d < 195 then ${day} + 5 end as shipped_on,
     case when d >= 80 then 'web' else 'shop' end as channel, 'never read' as remark`,
   ),
@@ -34,10 +35,16 @@ const sql = [
     `cast(${day} as timestamp) + i * interval '20 minutes' as logged_at,
     case when d between 50 and 99 or d >= 110 then i end as size`,
   ),
+  tableOf(
+    'synced',
+    `${day} as created_on, i < 2 as _fivetran_deleted, case when i > 2 then 'k' || i % 2 end as kind`,
+  ),
   tableOf('history', `${day} as dbt_valid_from, case when d < 100 then ${day} + 1 end as dbt_valid_to`),
 ].join('');
 
 const outsideBoth = "(logged_at >= '2025-02-20' and logged_at < '2025-04-11' or logged_at >= '2025-04-21')";
+
+const afterTheGap = "created_on + interval '1 day' > date '2025-03-22'";
 
 /** Each model, and the rows of its errors and warnings. */
 const cases = {
@@ -53,6 +60,23 @@ const cases = {
   half_the_gap: ["select id from #stg where method = 'express' and created_on >= '2025-02-10'", [2000]],
   after_the_gap: ["select id from #stg where method = 'express' and created_on >= '2025-06-01'", []],
   no_row_gets_there: ["select id from #stg where method = 'express' and channel = 'web'", []],
+  default_after_the_gap: [
+    "select coalesce(method, 'standard') as m from #stg where created_on >= '2025-04-11'",
+    [100],
+  ],
+  default_after_an_odd_filter: [
+    `select coalesce(method, 'standard') as m from #stg where ${afterTheGap}`,
+    [120],
+  ],
+  a_null_test: ['select case when method is not null then 1 else 0 end as has from #stg', [4000]],
+  part_of_two_eras: ["select id from #stg where promo = 'P120' and created_on >= '2025-04-01'", [500]],
+  late_and_sparse: ['select created_on, count(promo) as n from #stg group by 1', [5000]],
+  bridged_in_a_filter: ["select id from #stg where coalesce(finish, colour) = 'a1'", []],
+  bridged_in_a_key: [
+    "select coalesce(finish, case colour when 'a1' then 'b' end) as look, count(*) as n from #stg group by 1",
+    [],
+  ],
+  not_deleted: ["select coalesce(kind, 'k0') as k from $synced where not _fivetran_deleted", [200]],
   kept_null: ['select created_on, sum(tip) as tips from #stg group by 1', []],
   says_unknown: ["select id, coalesce(method, 'unknown') as method from #stg", []],
   after_unknown: ["select id from #says_unknown where method = 'express'", [4000]],
@@ -132,6 +156,8 @@ onEachEngine('audit', (engine) => {
     expect(report.about('two_stretches')[0].help).toBe(
       `Instead, leave those rows out with "where ${outsideBoth}".`,
     );
+    expect(report.about('part_of_two_eras')[0].help).toContain(`"where created_on > date '2025-04-10'"`);
+    expect(report.about('late_and_sparse')[0].guesses.join()).toContain('promo is mostly null anyway');
     expect(report.about('old_name')[0].help).toContain('coalesce(user_name, username)');
     expect(JSON.stringify(report.findings)).not.toMatch(/reconciled|__state|__label|bypasses-view|contract/);
   });
@@ -149,6 +175,7 @@ onEachEngine('audit', (engine) => {
       ['raw.logs', 'logged_at', 10_000],
       ['raw.orders', 'created_on', 10_000],
       ['raw.people', null, 10_000],
+      ['raw.synced', 'created_on', 10_000],
     ]);
     expect(report.skipped).toEqual([
       { relation: 'raw.gone', reason: 'The warehouse has no table raw.gone.' },

@@ -23,6 +23,12 @@ const sql = [
   tableOf('trips_2023', `${day} - 800 as starttime, i as fare, ${kind}, 'unread' as note`),
   tableOf('trips_2024', `${day} - 400 as started_at, i as fare, ${kind}`),
   tableOf('trips_2025', `${day} as started_at, i as fare, nullif(i, 0) as tip, ${kind}`),
+  tableOf(
+    'feed',
+    `cast(${day} as timestamp) + to_minutes(i) as created_at, ${method},
+    case when d < 90 then 'c' || i end as "Country/Region", case when d >= 90 then 'land ' || d end as Country_Region,
+    case when i = 1 then '' when i > 0 then cast(i as text) end as weight`,
+  ),
   tableOf('scores_1', 'i as points'),
   tableOf('scores_2', 'i as points, i as bonus'),
 ].join('');
@@ -53,6 +59,21 @@ const cases = {
     [10_200],
   ],
   of_one_member: ["select coalesce(kind, 'k0') as kind from $trips_2025", [400]],
+  stg_feed: [
+    'select created_at as seen_at, method, try_cast(weight as double) as kg, Country_Region as country, "Country/Region" as was from $feed',
+    [],
+  ],
+  by_a_renamed_time: ["select 1 as one from #stg_feed where method = 'express'", [4000]],
+  as_repaired: [
+    "select 1 as one from #stg_feed where method = 'express' and seen_at >= date '2025-03-22'",
+    [],
+  ],
+  leniently: [
+    "select case when kg > 30 then 'heavy' when kg > 9 then 'medium' else 'light' end as w from #stg_feed",
+    [400],
+  ],
+  by_one_name: ["select 1 as one from #stg_feed where country = 'c1'", [4500]],
+  by_both_names: ["select 1 as one from #stg_feed where coalesce(country, was) = 'c1'", []],
   undated: [
     'select points, 0 as bonus from $scores_1 union all select points, bonus from $scores_2',
     [10_000],
@@ -73,6 +94,7 @@ test.each(nonEmpty(Object.entries(cases)))('%s', (name, [, rows]) => {
 test('a family is one table, and no repair compares text with a date', () => {
   expect(report.skipped).toEqual([]);
   expect(report.tables.map(({ relation, partition }) => [relation, partition])).toEqual([
+    ['raw.feed', 'created_at'],
     ['raw.renamed', 'created'],
     ['raw.scores_*', null],
     ['raw.structs', 'day'],
@@ -84,17 +106,25 @@ test('a family is one table, and no repair compares text with a date', () => {
   expect(JSON.stringify(report.findings)).not.toContain('2000-01-01');
 });
 
+test('a repair is SQL for the model at hand', () => {
+  expect(report.about('by_a_renamed_time')[0].help).toBe(
+    `Instead, leave those rows out with "where seen_at >= date '2025-03-22'".`,
+  );
+  expect(report.about('by_one_name')[0].help).toContain('coalesce(Country_Region, "Country/Region")');
+});
+
 test('their drafts are contracts, which give the same findings and no drift', async () => {
   const drafts = report.result.tables.map(({ drafted }) => drafted);
   const files = writeDrafts(openProject(project.dir), drafts, []).map(({ file }) => file);
   expect(files.map((file) => readContract(file, project.read(file)).name)).toEqual([
+    'feed',
     'renamed',
     'structs',
     'texts',
     'trips',
   ]);
   const again = await audited(project);
-  for (const name of ['by_text', 'by_two_names', 'of_a_field', 'tipped'])
+  for (const name of ['by_text', 'by_two_names', 'of_a_field', 'tipped', 'leniently'])
     expect(again.wrong(name), name).toEqual(cases[name][1]);
   const drift = await project.erawise('drift');
   expect(drift.code, drift.stdout + drift.stderr).toBe(0);

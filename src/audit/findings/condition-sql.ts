@@ -23,6 +23,8 @@ const text: ColumnType = { kind: 'text' };
 const isTime = ({ kind }: ColumnType): boolean => kind === 'date' || kind.startsWith('timestamp');
 const areAlike = (a: ColumnType, b: ColumnType): boolean => a.kind === b.kind || (isNumber(a) && isNumber(b));
 
+const isNumeric = /int(eger|\d*)$|^(double|float|real|decimal|(big)?numeric|number)/;
+
 /** Strict functions that give a null for some values too. */
 const makesNulls =
   /^(try|safe|json|get|regexp|split|list|array|element|strtok|nullif|unnest|explode)|arrow|access|^[/%]$/;
@@ -78,10 +80,14 @@ export class ConditionWriter {
     if (expr.kind === 'literal') return truth(isNull(expr));
     const own = this.lookup(expr);
     if (own) return sql`${own.sql} is null`;
+    const parsed =
+      expr.kind === 'cast' && expr.lenient && isNumeric.test(expr.type) && this.#value(expr.args[0]);
+    if (parsed && parsed.type.kind === 'text')
+      return sql`(${this.dialect.profiling.looseNumber(parsed.sql)}) is null`;
+    // Any other lenient cast is taken to succeed, which can only count too few nulls.
     const isStrict =
-      expr.kind === 'cast'
-        ? !expr.lenient
-        : expr.kind === 'call' && behaviourOf(expr) === 'strict' && !makesNulls.test(expr.name);
+      expr.kind === 'cast' ||
+      (expr.kind === 'call' && behaviourOf(expr) === 'strict' && !makesNulls.test(expr.name));
     if ((isStrict || expr.kind === 'coalesce') && 'args' in expr) {
       const parts = all(expr.args.map((arg) => this.#isNull(arg)));
       return parts && (isStrict ? anyOf(parts) : allOf(parts));

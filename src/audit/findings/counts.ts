@@ -1,5 +1,6 @@
 // For each finding, what to count in which table.
 import { groupBy } from '../../base/collections.js';
+import { unrecordedEras } from '../../contract/grid/cells.js';
 import { partitionReadings, rowTables } from '../../contract/grid/homes.js';
 import type { ManifestNode } from '../../dbt/manifest.js';
 import type { Dialect } from '../../dialects/dialect.js';
@@ -7,14 +8,14 @@ import { erasIn } from '../../gaps/gap.js';
 import { fieldOf } from '../../lineage/field.js';
 import { wholePath } from '../../lineage/paths.js';
 import type { LintFinding } from '../../lint/check-file.js';
-import type { Claimed } from '../../lint/evidence/claims.js';
-import type { Evidence } from '../../lint/evidence/evidence.js';
+import { type Claimed, claimedIn } from '../../lint/evidence/claims.js';
+import type { Evidence, Read } from '../../lint/evidence/evidence.js';
 import { children, type Expr } from '../../parse/syntax.js';
 import { allOf, anyOf, TRUE } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { type AuditedTable, labelsOf } from '../tables/audited.js';
 import { ConditionWriter } from './condition-sql.js';
-import { isNullTest, questionsOfHolders, questionsOfRead, questionsOfSite } from './questions.js';
+import { isBridge, isNullTest, questionsOfHolders, questionsOfRead, questionsOfSite } from './questions.js';
 import { strayValues } from './stray-values.js';
 import { labelsIn, type Start, type Trail, trailsOf } from './trail.js';
 
@@ -99,9 +100,7 @@ function inGap(
   );
   const isOfTime = (condition: Expr) => labelsIn(condition).every((label) => times.includes(label));
   const own = ({ subject, conditions }: Trail) => [
-    ...(subject.kind === 'coalesce' && subject.args.every((arg) => labelsIn(arg).length > 0)
-      ? [isNullTest(subject)]
-      : []),
+    ...(isBridge(subject) ? [isNullTest(subject)] : []),
     ...conditions.filter(isOfTime),
   ];
   // Two conditions over gaps would each excuse the other.
@@ -163,6 +162,20 @@ function countsOf(setting: Setting, starts: readonly Start[]): Count[] {
   );
 }
 
+/** Where no gap gets to a default, its rows were left out, if only by a filter that the count cannot repeat. */
+function outsideGaps({ evidence }: Setting, read: Read, counts: Count[]): Count[] {
+  if (claimedIn(evidence.gaps, read.node).some(({ site }) => site.expr === read.place.expr)) return counts;
+  return counts.map((count) => {
+    const { grid } = count.table;
+    const labels = count.trails.flatMap(({ subject }) => labelsIn(subject));
+    const gaps = grid.columns
+      .filter((column) => !column.implied && labelsOf(column).some((label) => labels.includes(label)))
+      .map(unrecordedEras);
+    const kept = grid.eras.filter((era) => !gaps.every((eras) => eras.includes(era)));
+    return gaps.length > 0 ? { ...count, eras: [...kept.map(({ id }) => id), null] } : count;
+  });
+}
+
 export interface Questioned {
   readonly finding: LintFinding;
   /** None where no table can tell. */
@@ -179,7 +192,7 @@ export function questioned(finding: LintFinding, setting: Setting): Questioned {
   const counts = claimed
     ? gapCounts(setting, claimed, strays)
     : read
-      ? countsOf(setting, questionsOfRead(read, strays))
+      ? outsideGaps(setting, read, countsOf(setting, questionsOfRead(read, strays)))
       : [];
   const isUnproven =
     read && rule === 'categorical-coalesce' && finding.severity === 'note' && !finding.isWeak;

@@ -1,14 +1,17 @@
 // What a finding over a draft takes on trust, and the signs that a gap is none.
-import { sumOf } from '../../base/collections.js';
+import { groupBy, sumOf } from '../../base/collections.js';
 import { listed } from '../../base/words.js';
 import { recordedCells } from '../../contract/grid/cells.js';
+import type { Grammar } from '../../dialects/grammars.js';
 import { type GapEffect, wayOf } from '../../gaps/effects.js';
 import { erasIn } from '../../gaps/gap.js';
+import { viewName } from '../../gaps/spelling.js';
+import type { Source } from '../../init/survey/survey-column.js';
 import type { Surveyed } from '../../init/survey/survey.js';
 import { pathLabel } from '../../lineage/paths.js';
 import type { Claimed } from '../../lint/evidence/claims.js';
 import { children, type Expr } from '../../parse/syntax.js';
-import { pick } from '../../profile/statistics.js';
+import { pick, pooled, shareOf } from '../../profile/statistics.js';
 import { labelsOf } from '../tables/audited.js';
 import type { Drafted } from '../tables/drafts.js';
 import type { Count } from './counts.js';
@@ -69,32 +72,57 @@ export function doubtAbout(gaps: readonly DraftedGap[], claimed?: Claimed): stri
   return doubts.length === claimed?.gaps.length && doubts.every(Boolean) ? doubts[0] : undefined;
 }
 
+const sourceText = ({ column, path }: Source): string => [column, ...path].join('.');
+
 /** The names under which the draft finds the column's values in the eras of the gap. */
-function otherNames({ effect: { gap }, column, eras }: DraftedGap): string[] {
-  const names = recordedCells({ cells: pick(gap.column.cells, eras) }).flatMap(({ source }) =>
-    source.kind === 'column' ? [source.column, ...source.path].join('.') : [],
+function otherNames({ effect: { gap }, column, eras }: DraftedGap): Source[] {
+  const sources = recordedCells({ cells: pick(gap.column.cells, eras) }).flatMap(({ source }) =>
+    source.kind === 'column' ? { column: source.column, path: source.path } : [],
   );
-  return [...new Set(names)].filter((name) => name.toLowerCase() !== column.name.toLowerCase());
+  return groupBy(sources, sourceText)
+    .map(([first]) => first)
+    .filter((source) => sourceText(source).toLowerCase() !== column.name.toLowerCase());
 }
 
 export function guessesOf(gaps: readonly DraftedGap[]): string[] {
   const guesses = gaps.flatMap((gap) => {
     const { time, relation } = gap.drafted;
-    const others = otherNames(gap);
+    const others = otherNames(gap).map(sourceText);
+    const isSparse = shareOf(pooled(gap.column.tallies.filter(({ hits }) => hits > 0))) < 0.5;
     return [
       ...(time?.by === 'name' ? [`${time.column.name} says when a row of ${relation} was written.`] : []),
+      ...(isSparse
+        ? [`${gap.column.name} is mostly null anyway, so that time may truly have had none.`]
+        : []),
       ...(others.length > 0 ? [`${gap.column.name} and ${listed(others)} are one column, renamed.`] : []),
     ];
   });
   return [...new Set(guesses)];
 }
 
-/** Where the values are in the table after all. */
-export function renameRepair(gaps: readonly DraftedGap[]): string | undefined {
-  const [renamed] = gaps.filter((gap) => otherNames(gap).length > 0);
-  const names = renamed && [renamed.column.name, ...otherNames(renamed)];
-  return (
-    names &&
-    `If it was renamed, read both where ${renamed.drafted.relation} is first read: coalesce(${names.join(', ')}).`
-  );
+/** The column that was written all through the gap, where the draft only asks whether the two are one. */
+function possibleName({ drafted: { survey }, column, eras }: DraftedGap): Source[] {
+  return survey.possibleLinks
+    .map(({ older, newer }) => [older, newer])
+    .filter((pair) => pair.some(({ name }) => name === column.name))
+    .flat()
+    .filter(({ recorded }) => eras.every((era) => recorded[era]))
+    .map(({ source }) => source)
+    .slice(0, 1);
+}
+
+/** Where the values may be in the table after all, to read them comes before leaving rows out. */
+export function repairOf(gaps: readonly DraftedGap[], grammar: Grammar, help: string): string {
+  const reading = (namesOf: (gap: DraftedGap) => Source[]) => {
+    const gap = gaps.find((one) => namesOf(one).length > 0);
+    if (!gap) return undefined;
+    const sources = [gap.column.source, ...namesOf(gap)];
+    const both = sources.some(({ path }) => path.length > 0)
+      ? listed(sources.map(sourceText))
+      : `coalesce(${sources.map(({ column }) => viewName(grammar, column)).join(', ')})`;
+    return `If it was renamed, read both where ${gap.drafted.relation} is first read: ${both}.`;
+  };
+  const possible = reading(possibleName);
+  const otherwise = help.replace(/^Instead/, 'If not');
+  return reading(otherNames) ?? (possible ? `${possible} Check that their values agree. ${otherwise}` : help);
 }

@@ -12,9 +12,16 @@ import type { Question, Start } from './trail.js';
 
 export const isNullTest = (expr: Expr): Expr => call('is null', expr);
 
-/** The columns that an expression reads, each with any keys that it takes from it. */
+/** A COALESCE of columns alone, which has no value only where none of them has. */
+export const isBridge = (expr: Expr): boolean =>
+  expr.kind === 'coalesce' && expr.args.every((arg) => columnsIn(arg).length > 0);
+
+/** The columns that an expression reads, each with any keys that it takes from it. A bridge counts as one. */
 const operandsIn = (expr: Expr): Expr[] =>
-  wholePath(expr).of.kind === 'column' ? [expr] : children(expr).flatMap(operandsIn);
+  wholePath(expr).of.kind === 'column' || isBridge(expr) ? [expr] : children(expr).flatMap(operandsIn);
+
+const asksForNull = (expr: Expr): boolean =>
+  (expr.kind === 'call' && expr.name === 'is null') || children(expr).some(asksForNull);
 
 /** The arguments of a COALESCE that a row passes on its way to the default. */
 function passedArgs(expr: Expr): Expr[] {
@@ -75,7 +82,16 @@ export function questionsOfSite(
 ): { taking: Start[]; reaching: Start[] } {
   const { node, kind, at } = site;
   const analysis = lineage.analysis(node);
-  const { places = [], selects = [] } = analysis?.kind === 'analysed' ? analysis : {};
+  const { places = [], selects = [], operators = [] } = analysis?.kind === 'analysed' ? analysis : {};
+  const grouping = operators.find((plan) => kind === 'group' && plan.kind === 'aggregate' && plan.at === at);
+  if (grouping?.kind === 'aggregate') {
+    const keys = [...grouping.keys, ...(grouping.keyedBy?.fields() ?? []).map((key) => referenceTo(key, 0))];
+    const plan = grouping.input;
+    return {
+      taking: [],
+      reaching: keys.map((key) => ({ node, plan, subject: key, test: key, conditions: [] })),
+    };
+  }
   const place = placeOf(site, places) ?? places.find(({ expr }) => expr.kind === 'column' && expr.at === at);
   if (!place) {
     // A constant that pads an arm of a union reads no column.
@@ -96,9 +112,11 @@ export function questionsOfSite(
       one.kind !== 'column' ||
       operands.findIndex((other) => other.kind === 'column' && other.field === one.field) === index,
   );
+  // A CASE that asks for the null means its answer for the ordinary ones.
+  const isTaken =
+    kind === 'default' || (kind === 'else' && !(expr.kind === 'case' && conditions(expr).some(asksForNull)));
   return {
-    taking:
-      kind === 'default' || kind === 'else' ? startingAt(node, place, wanting(place, distinct, strays)) : [],
+    taking: isTaken ? startingAt(node, place, wanting(place, distinct, strays)) : [],
     reaching: startingAt(
       node,
       place,

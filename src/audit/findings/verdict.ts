@@ -12,7 +12,7 @@ import { valuesText } from '../../lint/wording.js';
 import { children } from '../../parse/syntax.js';
 import type { Sql } from '../../sql/fragment.js';
 import type { Counted } from '../tables/table-rows.js';
-import { doubtAbout, draftedGaps, guessesOf, renameRepair } from './doubts.js';
+import { doubtAbout, draftedGaps, guessesOf, repairOf } from './doubts.js';
 import type { Count, Questioned } from './counts.js';
 
 /** A finding's rows in one table. */
@@ -99,7 +99,6 @@ export function verdictOn(
   const held = holders && hitsIn(holders.flatMap((count) => behindOf(count, count.condition)));
   if (held === 0 || isHarmless(finding, evidence)) return undefined;
   const gaps = draftedGaps(finding.claimed, counts);
-  const rename = renameRepair(gaps);
   const isTraced = counts.some(({ trails }) => trails.length > 0);
   const name = evidence.lineage.manifest.nodes.get(finding.model)?.name ?? finding.model;
   // The exposures are given apart.
@@ -110,7 +109,7 @@ export function verdictOn(
     message,
     isTraced,
     guesses: guessesOf(gaps),
-    help: rename ?? finding.help,
+    help: repairOf(gaps, evidence.lineage.grammar, finding.help),
   };
   const behind = counts.flatMap((count) => behindOf(count, count.condition));
   if (behind.length === 0) {

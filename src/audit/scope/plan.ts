@@ -12,6 +12,7 @@ import { pathLabel } from '../../lineage/paths.js';
 import { isBookkeeping } from '../../profile/columns/bookkeeping.js';
 import { plainName } from '../../profile/columns/names.js';
 import type { Session } from '../../warehouse/session.js';
+import type { TableColumn } from '../../warehouse/warehouse.js';
 import { type Described, relationOf } from '../tables/describe.js';
 import { type TimeColumn, timeColumns } from '../tables/time-column.js';
 import { type Group, groupsOf } from './families.js';
@@ -66,6 +67,10 @@ function storedPath({ columns }: Described, column: string, path: readonly strin
   return paths.find((stored) => pathLabel(column, stored) === pathLabel(column, path)) ?? path;
 }
 
+/** Of a loader's own columns, only flags such as `_fivetran_deleted`, which say what rows a model keeps. */
+const isRead = ({ name, type }: TableColumn): boolean =>
+  !isBookkeeping(name.toLowerCase()) || type.kind === 'boolean';
+
 export function plan(
   { project, warehouse }: Session,
   manifest: Manifest,
@@ -87,20 +92,20 @@ export function plan(
       wanted
         .filter(
           ({ node, column }) =>
-            node === member.node && member.columns.some(({ name }) => name.toLowerCase() === column),
+            node === member.node &&
+            member.columns.some((own) => own.name.toLowerCase() === column && isRead(own)),
         )
-        .filter(({ column }) => !isBookkeeping(column))
         .map(({ column, path }) => ({ column, path: storedPath(member, column, path) })),
     );
     const names = [...new Set(sources.map(({ column }) => column))];
-    const isOnlyTime = names.every((name) =>
-      times.some(([best]) => best?.column.name.toLowerCase() === name),
+    const isIdle = names.every(
+      (name) => isBookkeeping(name) || times.some(([best]) => best?.column.name.toLowerCase() === name),
     );
     return {
       ...group,
       name: nameOf(group),
       times,
-      wanted: isOnlyTime ? [] : names,
+      wanted: isIdle ? [] : names,
       keys: sources.filter(({ path }) => path.length > 0),
     };
   });

@@ -39,7 +39,7 @@ async function draftBy(
 ): Promise<Drafted> {
   const { name, relation } = planned;
   const { request, ...rows } = await arranged(reader, planned, times);
-  const survey = await surveyTable(reader, request);
+  const survey = await surveyTable(reader, { ...request, takesLateStarts: times.length > 0 });
   // A part of a table's history gives its eras no dates, and a table with no time column has none.
   const range = times.length > 0 ? {} : { last: onlyDay };
   const draft = draftFrom(reader.dialect, survey, {

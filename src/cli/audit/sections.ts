@@ -126,17 +126,21 @@ function nextItems({ tables }: Audit, { written, select = [] }: Options): string
     reason ? `Wrote no draft of ${relation}: ${reason}` : `Wrote ${file}.`,
   );
   if (written.length === 0) return ['Wrote no draft, since no table without a contract has eras.'];
-  const next = 'Read each draft, then run "erawise generate", "dbt build" and "erawise lint".';
-  return written.some(({ reason }) => !reason) ? [...items, next] : items;
+  const next = [
+    'Read each draft, then run "erawise generate", "dbt build" and "erawise lint".',
+    `Lint is stricter: it also reports reads of the raw table, and 'unknown' over a gap, where the view says 'not recorded'. "erawise lint --write-baseline" accepts what is left.`,
+  ];
+  return written.some(({ reason }) => !reason) ? [...items, ...next] : items;
 }
 
-function headline({ findings, coverage, tables }: Audit, isPartial: boolean): string {
+function headline({ findings, coverage, tables }: Audit, isPartial: boolean, questions: number): string {
   const wrong = findings.filter(({ severity }) => severity !== 'note');
   const models = new Set(wrong.map(({ model }) => model)).size;
   const read = `${counted(coverage.analysed, 'model')} over ${counted(tables.length, 'table')}`;
   if (wrong.length > 0)
     return `${counted(wrong.length, 'wrong number')} in ${counted(models, 'model')}, of ${read}.`;
-  return `Nothing found in ${read}${isPartial ? ', but not all could be checked' : ''}.`;
+  const open = questions > 0 ? ` The data leaves ${counted(questions, 'question')} open, under "Read".` : '';
+  return `Nothing found in ${read}${isPartial ? ', but not all could be checked' : ''}.${open}`;
 }
 
 export function auditSections(audit: Audit, options: Options): Section[] {
@@ -146,7 +150,13 @@ export function auditSections(audit: Audit, options: Options): Section[] {
   const [skipped, unseen] = [allSkipped(scope, audit.skipped), unseenItems(audit)];
   const more = notes.length - notesShown;
   return [
-    { title: headline(audit, skipped.length + unseen.length > 0) },
+    {
+      title: headline(
+        audit,
+        skipped.length + unseen.length > 0,
+        tables.flatMap(({ questions }) => questions).length,
+      ),
+    },
     ...findings
       .filter((one) => options.notes === true || !notes.includes(one))
       .map((one) => findingSection(audit, one)),

@@ -4,6 +4,7 @@ import type { Partition } from '../../contract/grid/grid.js';
 import { noFooters, readFooters } from '../../profile/footers.js';
 import { type Profile, readProfile, sliceLimit, tooManySlices } from '../../profile/profile.js';
 import type { Scan } from '../../profile/scan.js';
+import { withLateStart } from '../../profile/steps/late-start.js';
 import { withMuted } from '../../profile/steps/muted.js';
 import { type Syncs, syncsOf } from '../../profile/syncs.js';
 import { countable, hasFewValues, readValueCounts, type ValueCounts } from '../../profile/value-counts.js';
@@ -35,6 +36,8 @@ export interface SurveyRequest {
   readonly range: PartitionRange;
   readonly versioning?: Versioning;
   readonly arrangement?: Arrangement;
+  /** Whether a mostly null column that plainly begins late starts an era, or is only asked about. */
+  readonly takesLateStarts?: boolean;
   readonly progress?: (label: string) => void;
 }
 
@@ -153,7 +156,9 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     ...column,
     tallies: footers.mark(column.tallies, [column.source.column, ...column.source.path], profile.slices),
   }));
-  const profiled = withMuted(marked, partitions, table.node?.metaColumns);
+  const profiled = withMuted(marked, partitions, table.node?.metaColumns).map((column) =>
+    request.takesLateStarts && !column.muted ? { ...column, tallies: withLateStart(column.tallies) } : column,
+  );
   const timeline = await readTimeline(reader, { ...profile, columns: profiled }, request);
   const all = profiled.map((column) => physicalOf(column, timeline));
   const physical = all.filter((column) => !isTime(column));

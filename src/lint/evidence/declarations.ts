@@ -22,6 +22,8 @@ export interface Contracted {
   readonly column: Column;
   readonly isRaw: boolean;
   readonly isDraft?: boolean;
+  /** Whether `audit` can count its nulls. It cannot repeat a filter on a `__state`. */
+  readonly isCounted: boolean;
 }
 
 export interface Declaration {
@@ -38,6 +40,7 @@ export class Declarations {
   constructor(
     private readonly lineage: Lineage,
     globs: readonly string[],
+    private readonly isAudit: boolean,
   ) {
     this.matchesGlob = globs.length > 0 ? picomatch([...globs], { nocase: true }) : () => false;
   }
@@ -89,7 +92,7 @@ export class Declarations {
     if (generated && generated.role !== 'byEra') {
       const { grid } = generated;
       const column = grid.columns.find((other) => other.name.toLowerCase() === name);
-      return column && { grid, column, isRaw: false };
+      return column && { grid, column, isRaw: false, isCounted: this.isAudit && !column.hasState };
     }
     // A column that holds a struct is not the field inside it.
     const raw = this.lineage.raw
@@ -101,7 +104,14 @@ export class Declarations {
             ({ source }) => source.kind === 'sql' || source.path.length === 0,
           ),
       );
-    return raw && { ...raw, isRaw: true, isDraft: this.lineage.drafts.has(raw.grid) };
+    return (
+      raw && {
+        ...raw,
+        isRaw: true,
+        isCounted: this.isAudit,
+        isDraft: this.lineage.drafts.has(raw.grid),
+      }
+    );
   }
 
   /** What its own accepted_values test says. */

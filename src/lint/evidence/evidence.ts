@@ -40,7 +40,7 @@ export class Evidence {
     readonly gaps: Gaps,
     settings: Pick<Settings, 'lint' | 'labels'>,
   ) {
-    this.declarations = new Declarations(lineage, settings.lint.categorical);
+    this.declarations = new Declarations(lineage, settings.lint.categorical, gaps.audit !== undefined);
     this.#facts = factsFlow(lineage, this.declarations);
     this.#closedSets = closedSetFlow(lineage);
     this.#madeNulls = madeNullFlow(lineage, this.declarations);

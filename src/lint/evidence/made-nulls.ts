@@ -11,7 +11,7 @@ import { unwrapped } from '../../parse/wrappers.js';
 import type { Declarations } from './declarations.js';
 import { isExhaustive } from './ranges.js';
 
-/** `source`: the table itself, where its contract is a draft, since the rows are then at hand to count. */
+/** `source`: the table itself, where its rows are at hand to count. */
 export type Maker = 'source' | 'join' | 'cast' | 'nullif' | 'case' | 'lag';
 
 /** One way for a null to arise. Columns that share it are null together, so a test of one speaks for all. */
@@ -52,7 +52,7 @@ export const madeNullFlow = (lineage: Lineage, declarations: Declarations): Colu
   new ColumnFlow<MadeNulls>(lineage, {
     stored(field, defined) {
       const { notNull: isTested, contracted } = declarations.of(field);
-      const known: MadeNulls = contracted?.isDraft
+      const known: MadeNulls = contracted?.isCounted
         ? { outcomes: [{ cause: causeAt(field, 'source'), value: null }] }
         : (defined() ?? none);
       const outcomes = known.outcomes.filter(({ value }) => !isTested || value !== null);

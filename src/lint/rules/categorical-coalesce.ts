@@ -54,7 +54,7 @@ function isPassedOver({ place, field, facts, fallback }: CoalesceSite): boolean 
     (outer?.kind === 'case' && outer.operand !== undefined && fieldsIn(outer.operand).includes(field));
   // A filter on `__state` or `era` shows that the author has thought about the nulls.
   const gapsLeftOut = facts.contracted.some(
-    ({ column }) => !column.implied && unrecordedEras(column).length > 0,
+    ({ column, isCounted }) => !isCounted && !column.implied && unrecordedEras(column).length > 0,
   );
   return isInKey(place) || gapsLeftOut || (isCompared && !isAmong(fallback.value, facts.category?.values));
 }
@@ -100,8 +100,8 @@ function judgeDefault(site: CoalesceSite, evidence: Evidence): Report | undefine
   const real = sets.find(({ values }) => isAmong(fallback.value, values));
   const { how, values } = real ?? sets[0] ?? {};
   if (!values && !suggestsCategory(field)) {
-    // Under a draft the table is at hand, to show whether the default is a real value.
-    const mayBeReal = !isPlaceholder && site.facts.contracted.some(({ isDraft }) => isDraft);
+    // In an audit the table is at hand, to show whether the default is a real value.
+    const mayBeReal = !isPlaceholder && site.facts.contracted.some(({ isCounted }) => isCounted);
     return mayBeReal ? { ...report, severity: 'note', message: `${harm}.` } : undefined;
   }
   const because = values ? `It is ${how} ${valuesText(values)}.` : 'Its name suggests a category.';
