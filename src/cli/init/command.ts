@@ -33,7 +33,7 @@ export function registerInit(program: Command): void {
     .option(
       '--pattern <pattern>',
       'how the partition is written, if as text; may be repeated',
-      (text: string, earlier: readonly string[] = []) => [...earlier, text],
+      (text: string, earlier?: readonly string[]) => [...(earlier ?? []), text],
     )
     .option('--name <name>', "the contract's name (default: the table's)")
     .option('--version-table <relation>', 'a table with the version of each partition')

@@ -1,5 +1,5 @@
 // Values that stop as others take their place: `Subscriber` became `member`.
-import { sum } from '../../base/collections.js';
+import { compareText, sum } from '../../base/collections.js';
 import { percent, quoted, someOf } from '../../base/display.js';
 import { listed } from '../../base/words.js';
 import { falseWords, trueWords } from '../../contract/values/typed-value.js';
@@ -37,12 +37,13 @@ function nearest(series: readonly ValueCounts[]): ValueCounts {
   return mergeValueCounts(filled.filter((counts, at) => (rows += rowsOf(counts)) < 500 || at < 28));
 }
 
-/** The values of one side that the other lacks, and not by chance. */
+/** The values of one side that the other lacks, and not by chance. The commonest first, on every warehouse. */
 function onlyIn(own: ValueCounts, other: ValueCounts): Share[] {
   const [rows, others] = [rowsOf(own), rowsOf(other)];
   return [...own]
     .filter(([value, hits]) => !other.has(value) && isTellingAbsence(others, { rows: rows + others, hits }))
-    .map(([value, hits]) => ({ value, share: hits / rows }));
+    .map(([value, hits]) => ({ value, share: hits / rows }))
+    .sort((a, b) => b.share - a.share || compareText(a.value, b.value));
 }
 
 const truthOf = (value: string): number =>
