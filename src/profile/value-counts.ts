@@ -28,6 +28,8 @@ function countsQuery(dialect: Dialect, scan: Scan, expressions: readonly Sql[]):
   const names = expressions.map((_, index) => word(`c${index}`));
   const pick = (result: (name: Sql, index: number) => Sql) =>
     caseOf(names.map((name, index) => [sql`${name} is not null`, result(name, index)]));
+  // Where a subquery's columns are inlined, two that are one physical column would be grouped as one.
+  const apart = (value: Sql) => (dialect.reading.repeatsWork ? sql`coalesce(${value}, null)` : value);
   const sets = names.map((name) => sql`(${sliceKeys(scan)}, ${name})`);
   return select({
     items: [
@@ -38,7 +40,7 @@ function countsQuery(dialect: Dialect, scan: Scan, expressions: readonly Sql[]):
     ],
     from: scannedRows(
       scan,
-      expressions.map((expression, index) => sql`${expression} as c${index}`),
+      expressions.map((expression, index) => sql`${apart(expression)} as c${index}`),
     ),
     groupBy: [sql`grouping sets (${sets})`],
   });

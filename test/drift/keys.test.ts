@@ -59,7 +59,6 @@ onEachEngine('drift in JSON', (engine) => {
     expect(findings).toMatchObject([
       {
         kind: 'missing_path',
-        fails: 'amount_null_rate',
         edit: undefined,
         cause: expect.stringContaining('is doc.amt.'),
       },

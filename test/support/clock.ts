@@ -19,5 +19,6 @@ export const inOneHour = (body) => async () => {
   await from(started).catch((error) => (thisHour() === started ? Promise.reject(error) : from(thisHour())));
 };
 
-/** A draft says on which day it was written. This puts one day in place of any. */
-export const undated = (draft) => draft.replace(/^reviewed: \d{4}-\d\d-\d\d$/m, 'reviewed: 2027-01-01');
+/** A draft says on which day it was written, and the last partition up to then. This puts one day in place of any. */
+export const undated = (draft) =>
+  draft.replaceAll(/^(reviewed|seen_through): \d{4}-\d\d-\d\d$/gm, '$1: 2027-01-01');

@@ -138,12 +138,8 @@ function nullRateTerms(context: TableContext, column: Column, isMissing: Sql) {
     column.since !== undefined ||
     acceptedValues(column) !== undefined ||
     column.cells.some((cell) => cell.nullRate);
-  // Nothing else would notice a mistyped path. One from a schema file is not mistyped.
-  const isGuess = ({ source, declared }: Cell) =>
-    source.kind === 'column' && source.path.length > 0 && !declared;
   const neverEmpty = recordedCells(column)
-    .filter((cell) => watched || isGuess(cell))
-    .filter((cell) => !cell.required && cell.nullRate?.max !== '1' && cell.nullRate?.min !== '1')
+    .filter((cell) => watched && !cell.required && cell.nullRate?.max !== '1' && cell.nullRate?.min !== '1')
     .map((cell) => cell.era);
   return {
     required: brokenInAny(context, required, () => isMissing),

@@ -61,12 +61,12 @@ export function keySuite(engine) {
     }
   });
 
-  test('a path that is null throughout an era fails, unless its null rate allows that', async () => {
+  test('a path that is null throughout an era fails once its column has a null rate that rules it out', async () => {
     const relation = await table({ p: 'integer', doc: 'text' }, [[1, '{"amt": 1}']]);
     const columns = {
       right: { column: 'doc', path: 'amt' },
-      wrong: { column: 'doc', path: 'amnt' },
-      waived: { column: 'doc', path: 'amnt', null_rate: { max: 1 } },
+      wrong: { column: 'doc', path: 'amnt', null_rate: { max: 0.99 } },
+      unwatched: { column: 'doc', path: 'amnt' },
     };
     const violations = await contract({ relation, partition: 'p', eras: [1], columns }).violations();
     expect(violations).toMatchObject([{ check: 'wrong_null_rate', expected: 'some value in the era' }]);
