@@ -20,11 +20,20 @@ export default async function () {
   });
   figure('peak memory', ours.megabytes, { unit: 'MB', atMost: scale === 1 ? 500 : undefined });
   if (scale !== 1) return;
-  const { check } = await race({ check: () => timeErawise(['generate', '--check'], { cwd: dir }) }, 3);
   const parse = timeProgram('dbt', ['parse'], { cwd: dir }).seconds;
+  const check = (env) => () => timeErawise(['generate', '--check'], { cwd: dir, env });
+  // A fresh clone has no target folder, so neither the manifest nor the cache.
+  const times = await race({ again: check(), clone: check({ DBT_TARGET_PATH: 'absent' }) }, 3);
   figure('against dbt parse of the result', ours.seconds / parse, {
     atMost: 1,
     detail: `dbt parse ${parse.toFixed(0)} s`,
   });
-  figure('generate --check, against that', check / parse, { atMost: 0.03, detail: `${check.toFixed(1)} s` });
+  for (const [where, time] of [
+    ['where generate ran', times.again],
+    ['in a fresh clone', times.clone],
+  ])
+    figure(`generate --check ${where}, against that`, time / parse, {
+      atMost: 0.03,
+      detail: `${time.toFixed(1)} s`,
+    });
 }

@@ -40,47 +40,57 @@ export function nameCollisions(
   );
   return nodes.flatMap((node) => {
     const other = taken.get(identity(node));
-    taken.set(identity(node), `the contract ${node.grid.name}`);
+    taken.set(identity(node), `the contract ${node.contract.name}`);
     if (other === undefined) return [];
     const message = `The ${node.kind} ${node.name} would collide with one from ${other}.`;
     return {
       code: 'name-collision',
-      at: node.grid.at,
+      at: node.contract.at,
       message,
       help: 'Rename the contract, or the other one.',
     };
   });
 }
 
+function tablesOf(grid: Grid): (readonly [RelationName, readonly Era[]])[] {
+  const metadata = grid.version.kind === 'table' ? [[grid.version.table, []] as const] : [];
+  const all = [...erasByTable(grid, liveEras(grid)), ...metadata];
+  return groupBy(all, ([relation]) => relationText(relation)).map(([first]) => first);
+}
+
+export const relationsOf = (grid: Grid): RelationName[] => tablesOf(grid).map(([relation]) => relation);
+
+/** Whether `absentNames` could say anything of this relation. */
+export function mayBeAbsent(relation: RelationName, manifest: Manifest, catalog: Catalog): boolean {
+  const node = findNode(manifest, relation);
+  return !node || catalog.has(node.id);
+}
+
 /** Relations and columns that dbt does not know. Only warnings, since its files may be stale. */
 export function absentNames(grid: Grid, dialect: Dialect, manifest: Manifest, catalog: Catalog): Problem[] {
-  const tables = erasByTable(grid, liveEras(grid));
-  const metadata = grid.version.kind === 'table' ? [[grid.version.table, []] as const] : [];
-  return groupBy([...tables, ...metadata], ([relation]) => relationText(relation)).flatMap(
-    ([[relation, eras]]): Problem[] => {
-      const node = findNode(manifest, relation);
-      if (!node) {
-        const known = [...manifest.named.values()]
-          .flat()
-          .map(({ sourceName, name }) => (sourceName ? `${sourceName}.${name}` : name));
-        const help = `${relationSuggestion(relationText(relation), known)} If it is new, run "dbt parse".`;
-        return [
-          {
-            code: 'unknown-relation',
-            at: grid.at,
-            message: `The manifest has no ${relationText(relation)}.`,
-            help,
-          },
-        ];
-      }
-      const columns = catalog.get(node.id);
-      const unlisted = (dialect.pseudoColumns ?? []).map(({ name, nativeType }) => ({
-        name,
-        type: nativeType,
-      }));
-      return columns ? absentColumns(grid, relation, eras, [...columns, ...unlisted]) : [];
-    },
-  );
+  return tablesOf(grid).flatMap(([relation, eras]): Problem[] => {
+    const node = findNode(manifest, relation);
+    if (!node) {
+      const known = [...manifest.named.values()]
+        .flat()
+        .map(({ sourceName, name }) => (sourceName ? `${sourceName}.${name}` : name));
+      const help = `${relationSuggestion(relationText(relation), known)} If it is new, run "dbt parse".`;
+      return [
+        {
+          code: 'unknown-relation',
+          at: grid.at,
+          message: `The manifest has no ${relationText(relation)}.`,
+          help,
+        },
+      ];
+    }
+    const columns = catalog.get(node.id);
+    const unlisted = (dialect.pseudoColumns ?? []).map(({ name, nativeType }) => ({
+      name,
+      type: nativeType,
+    }));
+    return columns ? absentColumns(grid, relation, eras, [...columns, ...unlisted]) : [];
+  });
 }
 
 function absentColumns(

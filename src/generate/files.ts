@@ -32,7 +32,11 @@ export interface GeneratedFile {
 export interface Generated {
   readonly files: readonly GeneratedFile[];
   /** The names that dbt will see, each with its contract. */
-  readonly nodes: readonly { readonly kind: 'model' | 'test'; readonly name: string; readonly grid: Grid }[];
+  readonly nodes: readonly {
+    readonly kind: 'model' | 'test';
+    readonly name: string;
+    readonly contract: Pick<Grid, 'name' | 'at'>;
+  }[];
   /** What the warehouse will refuse. */
   readonly warnings: readonly Problem[];
 }
@@ -88,6 +92,7 @@ function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generat
   });
   const [yamlPath, testsPath] = [`${modelFolder}/${grid.name}.yml`, `${macroFolder}/${grid.name}_tests.sql`];
   const yaml = `${commented('#', head(yamlPath))}\n${propertiesYaml(grid, tests, layout)}`;
+  const contract = { name: grid.name, at: grid.at };
   const aboutRefs = 'Each test refs the reconciled model, so that a failure stops whatever is built from it.';
   return {
     files: [
@@ -96,8 +101,8 @@ function contractFiles(writer: JinjaWriter, grid: Grid, layout: Layout): Generat
       macroFile(testsPath, [...head(testsPath), aboutRefs], testMacros(writer, context, tests)),
     ],
     nodes: [
-      ...models.map(({ name }) => ({ kind: 'model' as const, name, grid })),
-      ...tests.map(({ name }) => ({ kind: 'test' as const, name, grid })),
+      ...models.map(({ name }) => ({ kind: 'model' as const, name, contract })),
+      ...tests.map(({ name }) => ({ kind: 'test' as const, name, contract })),
     ],
     warnings: engineWarnings(context, { models, tests }),
   };

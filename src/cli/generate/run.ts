@@ -15,13 +15,14 @@ export interface GenerateFlags extends ProjectFlags, PlatformChoice {
 
 export function runGenerate(flags: GenerateFlags): void {
   const project = openProject(flags.projectDir);
-  const { changes, folders, warnings, contracts, tests } = planGeneration(project, flags);
+  const { changes, folders, warnings, contracts, tests, keep } = planGeneration(project, flags);
   warn(warnings);
   const stale = flags.check === true && changes.length > 0;
   if (stale) exitWithFindings();
   if (!flags.check) {
     applyChanges(project.dir, changes, folders);
     keepEditorSchema(project);
+    keep?.();
   }
 
   if (flags.format === 'json') {
