@@ -11,10 +11,12 @@ const windows = process.platform === 'win32';
 /** The folder of an environment's programs. */
 export const venvBin = (venv = '.venv') => join(root, venv, windows ? 'Scripts' : 'bin');
 
-/** Variables under which `dbt` and `python` are the environment's own. */
+/** Variables under which `dbt` and `python` are the environment's own. The tests keep its dbt warm. */
 export const venvEnv = (venv = '.venv') => ({
   ...process.env,
-  PATH: venvBin(venv) + delimiter + process.env.PATH,
+  PATH: [venv === '.venv' && process.env.WARM_DBT, venvBin(venv), process.env.PATH]
+    .filter(Boolean)
+    .join(delimiter),
   DO_NOT_TRACK: '1',
 });
 
