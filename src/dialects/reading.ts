@@ -49,4 +49,6 @@ export interface Reading {
   readonly nearestDouble?: (value: Sql) => Sql;
   /** A query for the numbers from 0 up to `count` - 1, in a column `n`. */
   readonly series: (count: number) => Sql;
+  /** Set where IN costs too much for a query to have hundreds of them. */
+  readonly isIn?: (value: Sql, literals: readonly Sql[]) => Sql;
 }

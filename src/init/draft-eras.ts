@@ -131,6 +131,14 @@ export function rowsWithoutEra(
     });
     damage.unshift({ check: 'known_era', last, reason: `${lacks} some rows.` });
   }
+  const leftOut = (timeline.leftOut ?? []).map(({ relation }) => relation);
+  if (leftOut.length > 0) {
+    warnings.push({
+      code: 'table-left-out',
+      message: `The draft does not read ${listed(someOf(leftOut))}, where ${partition.column} dates no row that was read, and whose columns are no era's.`,
+      help: 'To read such a table, add an era with that "relation".',
+    });
+  }
   if (range.first !== undefined)
     damage.unshift({ check: 'known_era', last, reason: 'Earlier partitions were not read.' });
   return { damage, warnings };

@@ -16,7 +16,7 @@ export type { EraTest };
 export const byId =
   (dialect: Dialect): EraTest =>
   (eras) =>
-    isIn(
+    (dialect.reading.isIn ?? isIn)(
       ERA,
       eras.map(({ id }) => dialect.string(id)),
     );

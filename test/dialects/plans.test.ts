@@ -8,6 +8,7 @@ import { relationText } from '../../src/contract/values/relation-name.js';
 import { verbatim } from '../../src/sql/fragment.js';
 import { sql } from '../../src/sql/sql.js';
 import { byEraSql } from '../../src/views/by-era.js';
+import { byId } from '../../src/views/era.js';
 import { onEachEngine } from '../support/engines.js';
 import { nonEmpty } from '../support/non-empty.js';
 
@@ -79,6 +80,13 @@ onEachEngine('a plan', (engine) => {
       ]);
     },
   );
+
+  test('a check tells many eras from the rest with no join', async () => {
+    const isLate = byId(engine.dialect)(ids.slice(3).map((id) => ({ id: `${id}` })));
+    const query = `select count(*) as n from ${view(ways.starts)} where case when ${isLate} then plain end > ''`;
+    expect(await planOf(query)).not.toMatch(/ Join|_JOIN/);
+    expect(await database.query(query)).toEqual([{ n: '45' }]);
+  });
 
   test('a filter on the partition reaches each table of a family', async () => {
     const plan = await planOf(

@@ -139,6 +139,15 @@ onEachEngine('init', (engine) => {
       expect(starts).toEqual([0, 42].map(dayOf));
     });
 
+    test('a longer rest is part of the habit, unless it stands out from the others', async () => {
+      const rests = (last) =>
+        `d % 10 = 5 or d between 21 and 23 or d between 41 and 45 or d between 71 and ${last}`;
+      const startsWith = async (last) =>
+        (await draftOf({ id: 'n', aces: when(`not (${rests(last)})`, price) })).starts;
+      expect(await startsWith(77)).toEqual([dayOf(0)]);
+      expect(await startsWith(99)).toContain(dayOf(71));
+    });
+
     test('three weekends are enough to show the habit', async () => {
       const { starts } = await draftOf({ desk: when('d % 7 < 5', price) }, { days: 24 });
       expect(starts).toEqual([dayOf(0)]);
@@ -250,6 +259,49 @@ onEachEngine('init', (engine) => {
       expect(observations).toEqual(
         ['dist', 'balance_new', 'energy_kwh', 'not_paid'].map((name) => `${name} possible_rename`),
       );
+    });
+
+    test('values that other columns hold too merge nothing', async () => {
+      const odds = (seed) => `(200 + ${dice(seed)} % 100)`;
+      const { contract, observations } = await draftOf({
+        ...{ ash: odds(1), elm: odds(2) },
+        ...{ oak: when('d < 60', odds(3)), yew: when('d >= 60', odds(4)) },
+      });
+      expect(contract.columns).toMatchObject({ oak: { until: '1' }, yew: { since: '2' } });
+      expect(observations).toEqual(['yew possible_rename']);
+    });
+
+    test("one bookmaker's odds are not taken for another's", async () => {
+      const odds = (name, seed, era = 'true') => ({
+        [`${name}h`]: when(era, `200 + ${dice(seed)} % 100`),
+        [`${name}a`]: when(era, `205 + ${dice(seed + 1)} % 100`),
+        [`${name}>2.5`]: when(era, `210 + ${dice(seed + 2)} % 100`),
+      });
+      const { observations } = await draftOf({
+        ...{ ...odds('wh', 1), ...odds('lb', 4) },
+        ...{ ...odds('sb', 7, 'd < 60'), ...odds('ps', 10, 'd >= 60') },
+      });
+      expect(observations).toEqual([]);
+    });
+
+    test.each([
+      ['line1', 'line12'],
+      ['age<5', 'age>5'],
+    ])('%s and %s are not one name', async (older, newer) => {
+      const { contract } = await draftOf({
+        [older]: when('d < 60', price),
+        [newer]: when('d >= 60', `${price} * 1.12`),
+      });
+      expect(Object.keys(contract.columns)).toHaveLength(2);
+    });
+
+    test('a unit in a name does not tie it to a column that was written beside it', async () => {
+      const { observations } = await draftOf({
+        moderna_booster_pct: when('d < 80 and i < 40', `${dice(1)} % 90`),
+        second_booster: when('d >= 40 and i < 55', `90000 + ${dice(2)}`),
+        other: when('d < 80', person),
+      });
+      expect(observations).toEqual([]);
     });
 
     test('two equally good partners are left to the user', async () => {
@@ -393,6 +445,21 @@ onEachEngine('init', (engine) => {
         { size: `case when i = 0 then 20 else 500 + ${dice(1)} end` },
         { days: 30, then },
       );
+      expect(observations).toEqual([]);
+    });
+
+    test('the first of many batches of one value is no default', async () => {
+      const { observations } = await draftOf({
+        draw: `case when d % 12 < 4 then 64 else 16 * (1 + ${dice(1)} % 4) end`,
+      });
+      expect(observations).toEqual([]);
+    });
+
+    test('neither a month nor several values that give way to one have changed their unit', async () => {
+      const { observations } = await draftOf({
+        destroyed: `case when d < 60 then 900 + ${dice(1)} % 200 when d = 63 then 0 else 1 end`,
+        mes: `case when i = 0 then 2 when d < 60 then 10 + ${dice(2)} % 2 else 1 end`,
+      });
       expect(observations).toEqual([]);
     });
 

@@ -233,6 +233,53 @@ onEachEngine('a family', (engine) => {
     expect([Object.keys(contract.columns).length, questions]).toEqual([11, []]);
   });
 
+  test('a habit of the whole family makes no era among a few of its tables', async () => {
+    const aces = 'case when d not in (9, 20) then i end as aces';
+    const tables = Object.fromEntries(
+      [1, 2, 3, 4].map((n) => [`t_${n}`, month(n, `day, ${aces}, d + i as c${n}`)]),
+    );
+    const { contract, text } = await init(tables, { partition: 'day' });
+    expect(contract.eras.map(({ relation }) => relation)).toEqual(
+      Object.keys(tables).map((it) => `raw.${it}`),
+    );
+    expect((await drift(text, Object.keys(tables))).findings).toEqual([]);
+  });
+
+  test('a column that is filled later has not ended, in the last of several schemas', async () => {
+    const tables = {
+      t_1: month(1, 'day, day + 2 as shipped_at'),
+      t_2: month(2, 'day, case when d < 25 then day + 2 end as shipped_at, i as id'),
+    };
+    const { contract, observations } = await init(tables, { partition: 'day' });
+    expect([contract.eras.length, observations]).toEqual([2, ['shipped_at filled_later']]);
+  });
+
+  test('a mistyped date does not part a table, and a table with no dates stays beside its neighbour', async () => {
+    const none = 'cast(null as integer) as detail';
+    const tables = {
+      t_1: month(1, `cast(null as date) as day, ${none}`),
+      t_2: month(2, `day, ${none}`),
+      t_3: `${month(3, 'day, i as detail')} union all select date '2002-03-01', null`,
+    };
+    const { contract, text } = await init(tables, { partition: 'day' });
+    expect(contract.eras.map(({ relation }) => [relation].flat().sort())).toEqual([
+      ['raw.t_1', 'raw.t_2'],
+      ['raw.t_3'],
+    ]);
+    expect((await drift(text, Object.keys(tables))).findings).toEqual([]);
+  });
+
+  test('a table with no rows and columns of its own is left out, with a warning', async () => {
+    const tables = {
+      t_1: month(1, 'day, i as id'),
+      t_2: `${month(2, 'day, i as id, d as more')} where d < 0`,
+    };
+    const { text, contract } = await init(tables, { partition: 'day' });
+    expect(text).toContain('Warning: The draft does not read raw.t_2');
+    expect(Object.keys(contract.columns)).toEqual(['id']);
+    expect((await drift(text, Object.keys(tables))).findings).toEqual([]);
+  });
+
   test('where day and month could be either, it asks', async () => {
     const t = `${month(1, `${slashed('day', 'month')} as played, i as id`)} where d < 12`;
     await expect(init({ t }, { partition: 'played' }, 'raw.t')).rejects.toMatchObject({

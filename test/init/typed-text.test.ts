@@ -107,6 +107,18 @@ onEachEngine('init on texts that spell times and numbers', (engine) => {
     );
   });
 
+  test('lists of numbers are no decimals, and nothing to ask about', async () => {
+    const [a, b] = [text(`${dice(1)} % 58 + 1`), text(`${dice(2)} % 58 + 1`)];
+    const { keys, observations } = await init({
+      counties: `case when i = 0 then ${joined(',', a, b, a)} when i < 4 then ${joined(',', a, b)} else ${a} end`,
+      routes: `case when i < 3 then ${joined(', ', a, b)} else ${b} end`,
+      county_ids: `case when i < 9 then ${joined(',', a, b)} else ${a} end`,
+      rate: `case when n = 3005 then '1,2,3' else ${joined(',', a, b)} end`,
+    });
+    expect(Object.values(keys).map(({ type }) => type)).toEqual(['text', 'text', 'text', 'numeric(20,2)']);
+    expect(observations).toEqual(['rate number_as_text']);
+  });
+
   test('eras that wrote in different locales get a pattern each', async () => {
     const { keys } = await init(
       {

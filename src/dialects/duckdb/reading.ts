@@ -1,7 +1,7 @@
 import { type ColumnType, isInteger, isNumber } from '../../contract/values/column-type.js';
 import { plainDecimal } from '../../contract/values/decimal.js';
 import { isField, type Token } from '../../contract/values/pattern.js';
-import { allOf, type Branch, caseOf, TRUE } from '../../sql/conditions.js';
+import { allOf, type Branch, caseOf, isIn, TRUE } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { named } from '../../sql/macros.js';
 import { sql } from '../../sql/sql.js';
@@ -117,4 +117,7 @@ export const reading: Reading = {
     return any && caseOf(scale === '1' ? usualForms(text, type) : [], any);
   },
   series: (count) => sql`select range as n from range(${count})`,
+  // An IN of six or more becomes a join, and a hundred joins take most of a minute to start.
+  isIn: (value, literals) =>
+    literals.length < 6 ? isIn(value, literals) : sql`list_contains(list_value(${literals}), ${value})`,
 };

@@ -4,7 +4,7 @@ import { keysText } from '../../contract/edit.js';
 import { pathKey } from '../../contract/grid/cell-keys.js';
 import { typeText } from '../../contract/values/column-type.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { compareWindows } from '../../profile/columns/likeness.js';
+import { compareWindows, isOneOfACrowd } from '../../profile/columns/likeness.js';
 import { compareNames, spelled } from '../../profile/columns/names.js';
 import { type Recode, recodeAcross, towardsOlder } from '../../profile/columns/recodes.js';
 import { type Candidate, renameScore, settleRenames } from '../../profile/columns/renames.js';
@@ -74,7 +74,9 @@ export function findRenames(
   const pairs = silences.flatMap((silence) =>
     arrivals.flatMap((it) => renameOf(evidence, silence, it) ?? []),
   );
-  const { sure, open } = settleRenames(pairs);
+  const { sure, open } = settleRenames(pairs, (newer) =>
+    isOneOfACrowd(newer, [...evidence.raws, ...evidence.fields]),
+  );
   const settled = new Set(sure.flatMap(({ older, newer }) => [older, newer]));
   const recodes = new Map(
     pairs.flatMap((pair) => {

@@ -1,10 +1,12 @@
 // Which pairs are one column, once their rows have been compared.
 import { sum } from '../../base/collections.js';
+import { isOneOfACrowd } from '../../profile/columns/likeness.js';
 import { likenessScore, renameScore, settleRenames } from '../../profile/columns/renames.js';
 import { varietyOf } from '../../profile/profile.js';
 import { pick } from '../../profile/statistics.js';
 import { mergeValueCounts, type ValueCounts } from '../../profile/value-counts.js';
 import type { Sql } from '../../sql/fragment.js';
+import type { Physical } from '../survey/physical.js';
 import type { Pair } from './pairs.js';
 
 export interface Link extends Pair {
@@ -38,11 +40,12 @@ function scoreOf(link: Link): number {
 
 export function chooseLinks(
   pairs: readonly Pair[],
+  columns: readonly Physical[],
   countsOf: (probe: Sql) => readonly ValueCounts[],
 ): { links: Link[]; possibleLinks: Link[] } {
   const scored = pairs
     .map((pair) => linkOf(pair, pair.probe === undefined ? [] : countsOf(pair.probe)))
     .map((link) => ({ ...link, score: scoreOf(link) }));
-  const { sure, open } = settleRenames(scored);
+  const { sure, open } = settleRenames(scored, (newer) => isOneOfACrowd(newer, columns));
   return { links: sure, possibleLinks: open.filter(({ takesOver }) => takesOver) };
 }

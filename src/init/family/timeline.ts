@@ -1,9 +1,11 @@
 // The eras of a family: one for each schema, and more where columns that its tables have start or stop being filled.
-import { groupBy, sumOf } from '../../base/collections.js';
+import { groupBy, sum, sumOf } from '../../base/collections.js';
 import { comparePartitionValues } from '../../contract/values/partition-value.js';
-import type { Profile } from '../../profile/profile.js';
+import type { ColumnProfile, Profile } from '../../profile/profile.js';
 import type { Slice } from '../../profile/scan.js';
-import { pick } from '../../profile/statistics.js';
+import { median, pick, within } from '../../profile/statistics.js';
+import { findEmptyRuns } from '../../profile/steps/boundaries.js';
+import { audible } from '../../profile/steps/muted.js';
 import { type FoundEra, type Timeline, timelineByBoundaries, timelineOf } from '../survey/timeline.js';
 import { type Member, schemaOf } from './member.js';
 
@@ -49,6 +51,32 @@ function startsSayAll(
   });
 }
 
+/** A column's habits show in the whole family. Among a few of its tables, the same gaps would pass for eras. */
+function withoutHabits(profile: Profile, tables: readonly Filled[]): Profile {
+  const order = tables.flatMap(({ slices }) => slices);
+  const columns = profile.columns.map(({ muted, ...column }) => {
+    const { habitual } = findEmptyRuns(pick(audible(column.tallies, muted), order));
+    const silent = new Set([...(muted?.slices ?? []), ...habitual.flatMap((run) => within(order, run))]);
+    const tallies = column.tallies.map((it, slice) => (silent.has(slice) ? { ...it, rows: 0, hits: 0 } : it));
+    return { ...column, tallies };
+  });
+  return { ...profile, columns };
+}
+
+/** The slices of a table that are in another era than its bulk for no more than a few rows, with nothing that it lacks. */
+function straysIn({ slices, columns }: Profile, table: Filled, eraOf: ReadonlyMap<number, number>): number[] {
+  const parts = groupBy(table.slices, (position) => `${eraOf.get(position)}`);
+  const middle = middleOf(slices, table.slices);
+  const bulk = parts.find((part) => part.includes(middle)) ?? [];
+  const rowsIn = (part: readonly number[]) => pick(slices, part).map(({ rows }) => rows);
+  const fills = (part: readonly number[], { tallies }: ColumnProfile) =>
+    pick(tallies, part).some(({ hits }) => hits > 0);
+  return parts
+    .filter((part) => sum(rowsIn(part)) < median(rowsIn(bulk)) / 2)
+    .filter((part) => columns.every((column) => !fills(part, column) || fills(bulk, column)))
+    .flat();
+}
+
 /** The eras among tables of one schema. If starts cannot part them, each table goes where most of its rows would. */
 function erasAmong(profile: Profile, tables: readonly Filled[]): Omit<FoundEra, 'id'>[] {
   const order = tables.flatMap(({ slices }) => slices);
@@ -60,10 +88,12 @@ function erasAmong(profile: Profile, tables: readonly Filled[]): Omit<FoundEra, 
   const eraOf = new Map(
     found.eras.flatMap(({ slices }, era) => pick(order, slices).map((position) => [position, era])),
   );
-  for (const { slices } of startsSayAll(profile, tables, eraOf) ? [] : tables) {
-    const era = eraOf.get(middleOf(profile.slices, slices)) ?? 0;
-    for (const position of slices) eraOf.set(position, era);
-  }
+  const joinBulk = (table: Filled, positions: readonly number[]) => {
+    const era = eraOf.get(middleOf(profile.slices, table.slices)) ?? 0;
+    for (const position of positions) eraOf.set(position, era);
+  };
+  for (const table of tables) joinBulk(table, straysIn(profile, table, eraOf));
+  if (!startsSayAll(profile, tables, eraOf)) for (const table of tables) joinBulk(table, table.slices);
   const starts = innerStarts(profile, tables, eraOf);
   return found.eras
     .map((_, era) => ({
@@ -78,7 +108,22 @@ function erasAmong(profile: Profile, tables: readonly Filled[]): Omit<FoundEra, 
     .filter(({ slices }) => slices.length > 0);
 }
 
-/** Each slice's version is the place of its table among `members`. An empty table joins the last era of its schema. */
+/** A table with no dated row joins the latest era of the table named before it, or else the first. */
+function withUndated(
+  eras: readonly Omit<FoundEra, 'id'>[],
+  members: readonly Member[],
+): Omit<FoundEra, 'id'>[] {
+  const joining = eras.map((): Member[] => []);
+  let at = 0;
+  for (const member of members) {
+    const own = eras.findLastIndex((era) => era.members?.includes(member));
+    if (own < 0) joining[at]?.push(member);
+    else at = own;
+  }
+  return eras.map((era, index) => ({ ...era, members: [...(era.members ?? []), ...(joining[index] ?? [])] }));
+}
+
+/** Each slice's version is the place of its table among `members`. */
 export function timelineOfFamily(members: readonly Member[], profile: Profile): Timeline {
   const { slices } = profile;
   const filled = groupBy(slices.keys(), (position) => slices[position]?.version ?? '')
@@ -92,14 +137,14 @@ export function timelineOfFamily(members: readonly Member[], profile: Profile): 
     );
   const places = new Map(filled.map(({ member }, place) => [member, place]));
   const placeOf = (member?: Member) => (member && places.get(member)) ?? 0;
+  const telling = withoutHabits(profile, filled);
   const eras = groupBy(filled, ({ member }) => schemaOf(member))
-    .flatMap((tables) => {
-      const empty = members.filter((it) => !places.has(it) && schemaOf(it) === schemaOf(tables[0].member));
-      const found = erasAmong(profile, tables);
-      return found.map((era) =>
-        era === found.at(-1) ? { ...era, members: [...(era.members ?? []), ...empty] } : era,
-      );
-    })
+    .flatMap((tables) =>
+      withUndated(
+        erasAmong(telling, tables),
+        members.filter((member) => schemaOf(member) === schemaOf(tables[0].member)),
+      ),
+    )
     .sort((a, b) => placeOf(a.members?.[0]) - placeOf(b.members?.[0]))
     .map((era, index) => ({ ...era, id: `${index + 1}` }));
   const newest = filled.at(-1);
@@ -110,6 +155,7 @@ export function timelineOfFamily(members: readonly Member[], profile: Profile): 
       eras,
       eras.flatMap((era) => era.slices),
     ),
+    leftOut: members.filter((member) => !eras.some((era) => era.members?.includes(member))),
     current: eras.findIndex((era) => era.slices.includes(last)),
   };
 }

@@ -45,6 +45,9 @@ const shapes = {
   [comma]: padded(groupedNumber({ group: '.', point: ',' })),
 };
 
+/** Three or more numbers with commas between them, or two with a space too. */
+const list = { kind: 'list', shape: padded('[0-9]+(,[0-9]+(,[0-9]+)+|(, [0-9]+)+)') };
+
 const isGrouped = new RegExp(`^(?=.*[,.])(${shapes[point]}|${shapes[comma]})$`);
 
 function kindSql(dialect: Dialect, column: Physical, mayHoldOthers: boolean): Sql {
@@ -74,6 +77,7 @@ function kindSql(dialect: Dialect, column: Physical, mayHoldOthers: boolean): Sq
   const other = caseOf([
     [byPoint, caseOf([[byComma, string('1,234')]], sized('grouped', '.'))],
     [byComma, sized('comma', ',')],
+    [reading.matches(text, list.shape), string(list.kind)],
   ]);
   return caseOf([
     [mayHoldOthers ? isOther : FALSE, other],
@@ -89,6 +93,9 @@ function readings(counts: ValueCounts): TextReading[] {
   const rowsBy = (reads: (sizes: Partial<Record<string, Size>>) => unknown) =>
     sumOf([...counts], ([kind, rows]) => (reads(kinds.get(kind) ?? {}) ? rows : 0));
   const only = (way: Way, other: Way) => rowsBy((sizes) => sizes[way] && !sizes[other]);
+  // Beside `7,19,22`, the text `12,34` is a list too, and `5` a list of one.
+  const [lists, commas] = [counts.get(list.kind) ?? 0, rowsBy((sizes) => sizes[comma] && !sizes[plain])];
+  if (lists > 0.01 * commas && lists + commas > 0.01 * rowsBy(() => true)) return [];
   // A few decimal commas are a stray writer's.
   const isLocale = only(comma, point) > 0.01 * rowsBy(() => true);
   const [best = plain] = [plain, point, ...(isLocale ? [comma] : [])].sort((a, b) => only(b, a) - only(a, b));

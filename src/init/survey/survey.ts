@@ -19,6 +19,7 @@ import type { Reader } from '../../warehouse/warehouse.js';
 import { chooseLinks, type Link } from '../columns/links.js';
 import { candidatePairs } from '../columns/pairs.js';
 import { type Arrangement } from '../family/arrangement.js';
+import { storedIn } from '../family/member.js';
 import { withInnerColumns } from './keys.js';
 import { type Physical, physicalOf } from './physical.js';
 import { type Source, type SurveyColumn, withVariants } from './survey-column.js';
@@ -160,7 +161,9 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     request.takesLateStarts && !column.muted ? { ...column, tallies: withLateStart(column.tallies) } : column,
   );
   const timeline = await readTimeline(reader, { ...profile, columns: profiled }, request);
-  const all = profiled.map((column) => physicalOf(column, timeline));
+  const all = profiled
+    .filter((column) => timeline.eras.some((era) => !era.members || storedIn(era, column)))
+    .map((column) => physicalOf(column, timeline));
   const physical = all.filter((column) => !isTime(column));
 
   const pairs = candidatePairs(dialect, physical, timeline);
@@ -193,6 +196,6 @@ export async function surveyTable(reader: Reader, request: SurveyRequest): Promi
     timeColumns: all.filter(isTime),
     syncs: syncsOf(columns),
     warnings: footers.warnings,
-    ...chooseLinks(pairs, countsOf),
+    ...chooseLinks(pairs, physical, countsOf),
   };
 }

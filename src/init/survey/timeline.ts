@@ -31,6 +31,8 @@ export interface Timeline {
   readonly unknown: readonly number[];
   /** The order in which to look for a change: by time, or where versions are known, by era and then time. */
   readonly order: readonly number[];
+  /** The tables of a family that have no dated row, and no era's schema. */
+  readonly leftOut?: readonly Member[];
 }
 
 const mostEras = 200;

@@ -4,7 +4,7 @@ import { percent, quoted, roughly } from '../../base/display.js';
 import { readBy } from '../../dialects/conversion/pattern-values.js';
 import type { TableColumn } from '../../warehouse/warehouse.js';
 import { bitsOf, countBits, type Tally, varietyOf } from '../profile.js';
-import { median, pooled, shareOf } from '../statistics.js';
+import { median, pick, pooled, shareOf } from '../statistics.js';
 import { unitFactor } from '../steps/magnitude-steps.js';
 import { compareNames, isCode } from './names.js';
 import { formsLike } from './time-forms.js';
@@ -141,4 +141,21 @@ export function compareWindows(a: ColumnWindow, b: ColumnWindow): Likeness {
     grade: 'possible',
     evidence: `${likeness.evidence}, but they are ${percent(x)} and ${percent(y)} filled`,
   };
+}
+
+type Tallied = TableColumn & Pick<ColumnWindow, 'tallies'>;
+
+/** Whether others hold such values too when it begins, as each bookmaker's odds do. Like values then tell little. */
+export function isOneOfACrowd(column: Tallied, all: readonly Tallied[]): boolean {
+  const slices = [...column.tallies.keys()].filter((slice) => column.tallies[slice]?.hits).slice(0, 28);
+  const windowOf = (it: Tallied) => ({
+    column: it,
+    tallies: pick(it.tallies, slices).filter(({ hits }) => hits > 0),
+  });
+  const own = windowOf(column);
+  const beside = all.filter(({ name }) => name !== column.name).map(windowOf);
+  // Any two long texts, or times, are `possible`.
+  const weights = { alike: 3, possible: holdsNumbers(own) ? 1 : 0, unlike: 0 };
+  const filled = beside.filter(({ tallies }) => tallies.length > 0);
+  return sum(filled.map((other) => weights[compareWindows(own, other).grade])) >= 6;
 }

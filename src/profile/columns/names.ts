@@ -2,10 +2,11 @@
 import type { Syntax } from '../../dialects/dialect.js';
 import { storedName } from '../../dialects/identifier.js';
 
-/** `customerID`, `Customer Id` and `customer_id` all give `customer`, `id`. */
+/** `customerID`, `Customer Id` and `customer_id` all give `customer`, `id`; `age<5` gives `age`, `lt`, `5`. */
 export const wordsOf = (name: string): string[] =>
   name
     .replaceAll(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replaceAll(/[<>](?==? ?\d)/g, (sign) => (sign === '<' ? ' lt ' : ' gt '))
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -14,9 +15,9 @@ const wordTest = (words: string) => {
   return (word: string) => known.has(word);
 };
 
-const isIdWord = wordTest('id uid uuid guid key pk sk hash version seq sequence offset');
+const isIdWord = wordTest('id ids uid uuid guid key pk sk hash version seq sequence offset');
 const isCodeWord = wordTest(
-  'code zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref firmware release build port pid asn',
+  'code codes zip zipcode postcode postal phone sku ean isbn ssn iban fips no nr number ref firmware release build port pid asn',
 );
 const isCategoryWord = wordTest(
   'status state type kind category class tier level code reason method channel',
@@ -36,6 +37,7 @@ const isUnitWord = wordTest(
     'bits bytes kb mb gb tb kib mib gib pct percent bps net gross incl excl utc local',
 );
 const isNegation = wordTest('not non without');
+const isQualifier = (word: string) => isUnitWord(word) || isNegation(word);
 
 // Columns that come in pairs, and hold much the same values.
 const opposites = [
@@ -43,7 +45,7 @@ const opposites = [
     'start from origin begin source src pickup departure first open',
     'end to stop dest destination dst target dropoff arrival last close',
   ],
-  ['min minimum low lower', 'max maximum high upper'],
+  ['min minimum low lower lt', 'max maximum high upper gt'],
   ['lat latitude x width', 'lon lng long longitude y height'],
   [
     'home buyer sender billing debit in created',
@@ -62,24 +64,25 @@ export const suggestsCategory = (name: string): boolean => isCategoryWord(wordsO
 /** Whether its numbers could have a unit. */
 export const mayBeQuantity = (name: string): boolean => !isCode(name) && !suggestsCategory(name);
 
-/** `lat` for `latitude`, and `qty` for `quantity`. */
+/** `lat` for `latitude`, and `qty` for `quantity`, but not `line1` for `line12`. */
 function abbreviates(short: string, long: string): boolean {
-  if (short.length < 3 || short.length > long.length) return short === long;
+  if (short.length < 3 || short.length > long.length || /\d/.test(short)) return short === long;
   const skeleton =
     !/[aeiou]/.test(short.slice(1)) && new RegExp(`^${Array.from(short).join('.*')}`).test(long);
   return long.startsWith(short) || skeleton;
 }
 
 export interface NameLikeness {
-  /** `same` but for case, punctuation, abbreviation and filler; one `contains` the other's words; they `share` a word. */
+  /** `same` but for case, punctuation, abbreviation and filler; one `contains` the other's words; they `share` a word that is no number. */
   readonly grade: 'same' | 'contains' | 'share' | 'none';
   /** The words that only one of them has. */
   readonly extra: readonly string[];
+  /** Each has a word of its own that is no unit or negation, as `doses_50plus` and `doses_12plus_pct` have. */
+  readonly isOtherThing?: boolean;
 }
 
 /** Whether one name has a unit or a negation that the other lacks. */
-export const changesMeaning = ({ extra }: NameLikeness): boolean =>
-  extra.some((word) => isUnitWord(word) || isNegation(word));
+export const changesMeaning = ({ extra }: NameLikeness): boolean => extra.some(isQualifier);
 
 /** Whether they are the two sides of a pair, as `start_station` and `to_id` are. */
 export const areOpposed = ({ extra }: NameLikeness): boolean =>
@@ -102,7 +105,14 @@ export function compareNames(a: string, b: string): NameLikeness {
   const extra = [...onlyLeft, ...onlyRight];
   if (onlyLeft.length === left.length) return { grade: 'none', extra };
   if (extra.every(isFiller)) return { grade: 'same', extra };
-  return { grade: onlyLeft.length === 0 || onlyRight.length === 0 ? 'contains' : 'share', extra };
+  if (onlyLeft.length === 0 || onlyRight.length === 0) return { grade: 'contains', extra };
+  if (left.every((word) => onlyLeft.includes(word) || /^(\d+|lt|gt)$/.test(word)))
+    return { grade: 'none', extra };
+  return {
+    grade: 'share',
+    extra,
+    isOtherThing: [onlyLeft, onlyRight].every((own) => !own.every(isQualifier)),
+  };
 }
 
 /** A stored name as a contract spells it: in lower case where that means the same, else quoted if it must be. */

@@ -1,5 +1,5 @@
 // How much two columns' names and values say for a rename. init and drift merge them on the same evidence.
-import { groupBy } from '../../base/collections.js';
+import { groupBy, memo } from '../../base/collections.js';
 import type { Likeness } from './likeness.js';
 import { areOpposed, changesMeaning, type NameLikeness } from './names.js';
 
@@ -22,7 +22,11 @@ export const likenessScore = ({ names, values }: RenameEvidence): number =>
 /** `isAtOdds`: some rows have both columns, and they are not known to be equal. */
 export function renameScore({ names, values }: RenameEvidence, isAtOdds = false): number {
   // Merging pounds with kilograms would give wrong numbers that look right.
-  if (changesMeaning(names)) return names.grade === 'none' && values.grade !== 'alike' ? 0 : notable;
+  if (changesMeaning(names)) {
+    if (names.grade !== 'none' && !names.isOtherThing) return notable;
+    if (isAtOdds) return 0;
+    return values.grade === 'alike' ? notable : names.grade === 'none' ? 0 : notable / 2;
+  }
   if (isAtOdds || values.grade === 'unlike') return namesAgree(names) ? notable : 0;
   const score = likenessScore({ names, values });
   return areOpposed(names) ? Math.max(notable / 2, Math.min(notable, score)) : score;
@@ -46,9 +50,15 @@ function tellsApart(pair: Candidate, rival: Candidate): boolean {
 
 /**
  * Each column gets at most one successor and one predecessor, and only where the evidence rules out every other.
- * What is `open` is worth a question, the likeliest first.
+ * What is `open` is worth a question, the likeliest first. `isCommon`: see `isOneOfACrowd`.
  */
-export function settleRenames<T extends Candidate>(candidates: readonly T[]): { sure: T[]; open: T[] } {
+export function settleRenames<T extends Candidate>(
+  candidates: readonly T[],
+  isCommon: (newer: T['newer']) => boolean,
+): { sure: T[]; open: T[] } {
+  const isInCrowd = memo(isCommon);
+  const restsOnCommonValues = (pair: T) =>
+    !pair.isDualWrite && !namesAgree(pair.names) && isInCrowd(pair.newer);
   const open = new Set(candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score));
   const index = (side: 'older' | 'newer') =>
     new Map(groupBy(open, (pair) => pair[side].name).map((pairs) => [pairs[0][side].name, pairs]));
@@ -64,7 +74,7 @@ export function settleRenames<T extends Candidate>(candidates: readonly T[]): { 
     for (const pair of open) {
       if (pair.score < sure) break;
       const rivals = rivalsOf(pair);
-      if (!rivals.every((rival) => tellsApart(pair, rival))) continue;
+      if (restsOnCommonValues(pair) || !rivals.every((rival) => tellsApart(pair, rival))) continue;
       chosen.push(pair);
       const reverse =
         byOlder.get(pair.newer.name)?.filter(({ newer }) => newer.name === pair.older.name) ?? [];
@@ -74,6 +84,8 @@ export function settleRenames<T extends Candidate>(candidates: readonly T[]): { 
   // A weak pair is asked about if it is one of a few, or the other answer to a likely one.
   const isAsked = (pair: T) => {
     const rivals = rivalsOf(pair);
+    if (restsOnCommonValues(pair))
+      return pair.values.grade === 'alike' && (pair.names.grade === 'share' || rivals.length === 0);
     // In a crowd of like columns, such as each bookmaker's odds, like values say nothing.
     if (!namesAgree(pair.names) && rivals.filter(({ score }) => score >= notable).length > 6) return false;
     if (pair.score >= notable) return true;

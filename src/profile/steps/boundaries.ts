@@ -61,6 +61,15 @@ function isHabit(emptyRuns: readonly Run[]): boolean {
   return emptyRuns.length > 4 || (emptyRuns.length > 2 && periods.size === 1);
 }
 
+/** How long the empty runs of a habit get. Among many, some are long by chance, so a run must stand out from the next. */
+function longestUsual(emptyRuns: readonly Run[]): number {
+  const lengths = emptyRuns.map(lengthOf).sort((a, b) => a - b);
+  return lengths.reduce(
+    (usual, length) => (length <= usual ? Math.max(usual, 2 * length) : usual),
+    3 * median(lengths),
+  );
+}
+
 /** The runs whose schema is known to lack the column. */
 export const absentRuns = (counts: readonly Count[]): EmptyRun[] =>
   runsOf(counts, ({ inSchema }) => inSchema === false).map((run) => ({
@@ -75,7 +84,7 @@ export function findEmptyRuns(counts: readonly Count[]): EmptyRuns {
     return { emptyRuns: absentRuns(counts), habitual: [] };
   const all = tellingRuns(counts, { start: 0, end: counts.length });
   const inner = all.filter(({ start, end }) => start > 0 && end < counts.length);
-  const usual = isHabit(inner) ? 3 * median(inner.map(lengthOf)) : 0;
+  const usual = isHabit(inner) ? longestUsual(inner) : 0;
   const stretches = [...all, { start: counts.length }]
     .map(({ start }, index) => ({ start: all[index - 1]?.end ?? 0, end: start }))
     .filter((stretch) => lengthOf(stretch) > 0);

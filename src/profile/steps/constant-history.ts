@@ -1,6 +1,6 @@
 // A default written into history leaves no null behind: it shows only as a column that once had a single value.
 import { isConstant, type Tally } from '../profile.js';
-import { isTellingAbsence, pooled, shareOf } from '../statistics.js';
+import { isTellingAbsence, lengthOf, pooled, runsOf, shareOf } from '../statistics.js';
 import type { ValueCounts } from '../value-counts.js';
 
 export interface ConstantHistory {
@@ -20,6 +20,9 @@ export function findConstantHistory(
   const value = tallies[start]?.min;
   const index = tallies.findIndex((tally) => tally.hits > 0 && !(isConstant(tally) && tally.min === value));
   if (value === undefined || index - start < 2) return undefined;
+  // Where rows come in batches of one value, as a tournament's matches do, the oldest are no different.
+  const batches = runsOf(tallies.slice(index), (tally) => tally.hits > 1 && isConstant(tally));
+  if (batches.filter((run) => lengthOf(run) >= index - start).length > 2) return undefined;
   const before = pooled(tallies.slice(start, index));
   // A column such as the year moves on without ever being varied, so only mixed slices count. It is the time just
   // after that tells a sudden start from a value that grew common slowly.
