@@ -1,4 +1,6 @@
 // A contract at the stated limits, against one with a tenth of the eras, the columns or the tables.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { contractOf } from './contracts.js';
 import { figure, race, scale, scratchFolder, timeErawise } from './measure.js';
 import { writeProject } from './warehouses.js';
@@ -35,6 +37,8 @@ export default async function () {
     for (const command of ['generate', 'explain', 'compat']) {
       const megabytes = [];
       const [whole, tenth] = folders.map((cwd, index) => () => {
+        // The cache of generate would answer for it.
+        rmSync(join(cwd, 'target'), { recursive: true, force: true });
         megabytes[index] = timeErawise([command], { cwd, exits: [0, 1] }).megabytes;
       });
       const times = await race({ whole, tenth }, 3);

@@ -1,5 +1,6 @@
 import type { ColumnType } from '../contract/values/column-type.js';
 import type { Token } from '../contract/values/pattern.js';
+import type { Branch } from '../sql/conditions.js';
 import type { Sql } from '../sql/fragment.js';
 
 /** How a stored value becomes a typed one. */
@@ -32,6 +33,8 @@ export interface Reading {
    * shape. Undefined for a pattern or type where it does not.
    */
   readonly strptime?: (text: Sql, tokens: readonly Token[], type: ColumnType) => Sql | undefined;
+  /** Set where its strptime raises, but is safe for most texts of a pattern: those texts, and their values. */
+  readonly usualTimes?: (text: Sql, tokens: readonly Token[], type: ColumnType) => Branch | undefined;
   /** A field inside a struct, JSON or JSON text, as text. Null when it is absent or JSON's null. */
   readonly field: (column: Sql, path: readonly string[]) => Sql;
   /**

@@ -121,10 +121,12 @@ function byStrftime(
   finer: string,
   parse: Conversion['convert'],
 ): Branch[] {
-  const { matches, strptime } = dialect.reading;
+  const { matches, strptime, usualTimes } = dialect.reading;
   const general: Branch = [matches(value, shapeOf(tokens, finer)), parse(asIso(dialect, value, tokens))];
-  const native = widths(tokens).includes('vf') ? undefined : strptime?.(value, tokens, type);
-  if (!native) return [general];
+  if (widths(tokens).includes('vf')) return [general];
+  const usual = usualTimes?.(value, tokens, type);
+  const native = strptime?.(value, tokens, type);
+  if (!native) return usual ? [usual, general] : [general];
   const hasFraction = tokens.some((token) => isField(token) && token.directive === 'f');
   return [[matches(value, shapeOf(tokens, '')), native], ...(hasFraction ? [general] : [])];
 }

@@ -11,6 +11,7 @@ import type { Reading } from '../reading.js';
 import { replaceAll, standardPattern } from '../standard.js';
 import { field } from './json.js';
 import { syntax } from './syntax.js';
+import { usualTimes } from './usual-times.js';
 
 const matches = (text: Sql, pattern: string): Sql => sql`${text} ~ ${standardPattern(`^${pattern}$`)}`;
 
@@ -90,6 +91,7 @@ export const reading: Reading = {
   repeatsWork: true,
   matches,
   replace: replaceAll,
+  usualTimes,
   field,
   parse: (text, type, scale) => {
     if (exactDigits(type))

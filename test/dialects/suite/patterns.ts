@@ -63,6 +63,7 @@ const timeCases = [
   { type: 'date', pattern: ['%Y%m%d', '%-d%m%Y'] },
   { type: 'date', pattern: ['%A, %B %d, %Y', '%b-%y', '%Y年%m月%d日'] },
   { type: 'timestamp', pattern: ['%m/%d/%Y %H:%M', '%d.%m.%y (%H.%M.%S)'] },
+  { type: 'timestamp', pattern: ['%y-%m-%dT%H:%M:%S', '%Y%m%d%H%M', '%m-%Y', '%Y%-m'] },
   { type: 'timestamp', pattern: ['%d-%b-%y %I:%M:%S.%f %p'] },
   { type: 'timestamp', pattern: ['%Y%m%d_%H%M%S%f'], truncate: true },
   { type: 'timestamp', pattern: ['%a %b %d %H:%M:%S %z %Y', '%Y/%m/%dT%I%p%z'] },
@@ -116,6 +117,17 @@ export function patternSuite(engine) {
         (text) => [text],
       ),
     ]));
+
+  test('each month ends on its own day', () => {
+    const days = [28, 29, 30, 31].flatMap((day) => months.map((_, at) => [day, at + 1]));
+    const iso = (day, month) => `2023-${String(month).padStart(2, '0')}-${day}`;
+    const exists = (day, month) => new Date(Date.UTC(2023, month - 1, day)).getUTCDate() === day;
+    return expectTimes(
+      'text',
+      { type: 'date', pattern: '%d.%m.%Y' },
+      days.map(([day, month]) => [`${day}.${month}.2023`, exists(day, month) ? iso(day, month) : undefined]),
+    );
+  });
 
   test('a date from a whole number has all eight digits', () =>
     expectTimes('integer', { type: 'date', pattern: '%Y%m%d' }, [
