@@ -98,7 +98,10 @@ async function compare(name, run, { way, models: [few, many], tests, from }) {
     barePlain: plain('raw.events'),
     ...peers,
   };
-  if (from) queries.joinedPlain = plain(`(select * from ${from}) as joined`);
+  // What the view cannot shed: its join, and the WITH that dbt writes for an ephemeral parent.
+  queries.shapedPlain = plain(
+    `(with by_era as (select * from ${from ?? 'raw.events'}) select * from by_era) as v`,
+  );
   const contenders = Object.entries(queries).map(([what, sql]) => [what, () => run(sql)]);
   // Never one round: the bare scan goes first, and would alone pay for a cold cache.
   const times = await race(Object.fromEntries(contenders), scale > 1 ? 3 : 11);
@@ -109,7 +112,7 @@ async function compare(name, run, { way, models: [few, many], tests, from }) {
   figure(`${what}, 40 eras over 4`, times.many / times.few, { atMost: 1.1 });
   figure(`${what}, plain columns over a bare scan`, times.plain / times.barePlain, {
     atMost: 1.05,
-    detail: from && `the same join by hand: ${(times.joinedPlain / times.barePlain).toFixed(2)}`,
+    detail: `the same ${from ? 'join and ' : ''}WITH by hand: ${(times.shapedPlain / times.barePlain).toFixed(2)}`,
   });
 }
 
