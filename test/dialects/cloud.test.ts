@@ -22,6 +22,7 @@ import { sql } from '../../src/sql/sql.js';
 import { byEraSql } from '../../src/views/by-era.js';
 import { duckdb } from '../support/engines.js';
 import { readerOn } from '../support/reader.js';
+import { marts } from './cloud/audit.js';
 import { commands, loadFixtures } from './cloud/commands.js';
 
 const file = (name) => join(import.meta.dirname, 'cloud', name);
@@ -97,6 +98,15 @@ async function asked(dialect) {
   const table = { database: 'db', ...fixtures.tables.history };
   return [...sent, ...transactionSettings, ...(catalog ? [catalog.kind(table), catalog.columns(table)] : [])];
 }
+
+test('on DuckDB, which the stand-ins must match, audit counts the rows of each wrong mart', async () => {
+  const { rows, skipped } = await commands.audit(
+    readerOn(duckdb.dialect, fixtures.database),
+    fixtures.tables,
+  );
+  expect(skipped).toEqual([]);
+  expect(Object.entries(rows)).toEqual(Object.entries(marts).map(([name, [, wanted]]) => [name, wanted]));
+});
 
 describe.each(['snowflake', 'bigquery', 'redshift', 'trino', 'athena'])('%s', (adapter) => {
   const dialect = dialectFor(adapter);

@@ -1,4 +1,4 @@
-// The work of init, drift, diff, backfill and period on a few small tables, in process, for any engine.
+// The work of audit, init, drift, diff, backfill and period on a few small tables, in process, for any engine.
 import { beforeAll } from 'vitest';
 import { stringify } from 'yaml';
 import { keyClashes } from '../../../src/backfill/key-clashes.js';
@@ -15,6 +15,7 @@ import { surveyColumnOf } from '../../../src/init/survey/survey-column.js';
 import { partitionOf } from '../../../src/profile/scan.js';
 import { requireColumn, tableNamed } from '../../../src/warehouse/table.js';
 import { sorted, workbench } from '../suite/workbench.js';
+import { auditOf } from './audit.js';
 
 const day = (index) => `2024-01-${String(index + 1).padStart(2, '0')}`;
 
@@ -130,6 +131,7 @@ async function diffOf(reader, tables, options) {
 
 /** Each gives what a user would see, in a form that is the same on every warehouse. `tables` holds the fixtures. */
 export const commands = {
+  audit: (reader, { history }) => auditOf(reader, history),
   async init(reader, { history }) {
     const { text } = await draftOf(reader, history);
     return text.split('\n').filter((line) => !line.startsWith('#'));

@@ -61,4 +61,18 @@ inEachMode('commands', (spark) => {
     const [found, wanted] = projects.map((project) => undated(project.read('eras/orders.yml')));
     expect(found).toEqual(wanted);
   });
+
+  test('audit, with no contract', async () => {
+    const wrong = `select coalesce(shipping_method, 'standard') as method from {{ source('raw', 'orders') }}`;
+    for (const project of projects) {
+      rmSync(join(project.dir, 'eras'), { recursive: true });
+      project.write({ 'models/wrong.sql': wrong });
+    }
+    const audits = await reports(1, 'audit', '--select', 'wrong');
+    const [found, wanted] = audits.map(({ findings }) =>
+      findings.map(({ rule, rows, first, last }) => ({ rule, rows, first, last })),
+    );
+    expect(found).toMatchObject([{ rows: 51_920 }]);
+    expect(found).toEqual(wanted);
+  });
 });
