@@ -72,7 +72,10 @@ inEachMode('commands', (spark) => {
     const [found, wanted] = audits.map(({ findings }) =>
       findings.map(({ rule, rows, first, last }) => ({ rule, rows, first, last })),
     );
-    expect(found).toMatchObject([{ rows: 51_920 }]);
+    const [{ n }] = await projects[1].query(
+      'select count(*) as n from raw.orders where shipping_method is null',
+    );
+    expect(found).toMatchObject([{ rows: Number(n) }]);
     expect(found).toEqual(wanted);
   });
 });
