@@ -7,12 +7,11 @@ import { root, venvEnv } from '../scripts/venv.js';
 /** BENCH_SCALE=10 runs erawise alone, on ten times the data. */
 export const scale = Number(process.env.BENCH_SCALE ?? 1);
 
+const scratch = mkdtempSync(join(tmpdir(), 'erawise-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A folder that is removed when the run ends. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'erawise-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export const scratchFolder = () => mkdtempSync(join(scratch, 'project-'));
 
 /** Runs a program with the .venv on its PATH. Returns its seconds and output. */
 export function timeProgram(program, args, { cwd, exits = [0], env } = {}) {

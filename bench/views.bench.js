@@ -1,4 +1,5 @@
 // A full aggregate over the reconciled view, against the same answer written by hand, and against a bare scan.
+import { availableParallelism } from 'node:os';
 import { figure, race, scale, timeErawise, timeProgram } from './measure.js';
 import { onEachWarehouse, writeProject } from './warehouses.js';
 
@@ -132,6 +133,9 @@ export default () =>
     timeErawise(['generate'], { cwd: dir });
     timeProgram('dbt', ['run'], { cwd: dir });
     await connected(async (run) => {
+      // More processes than cores make the times jump.
+      if (name === 'Postgres')
+        await run(`set max_parallel_workers_per_gather = ${availableParallelism() - 1}`);
       for (const [index, [way, source]] of Object.entries(sources).entries()) {
         const models = eraCounts.map((eras) => `main.e${eras}_${index}_reconciled`);
         await compare(name, run, { ...source, way, models });
