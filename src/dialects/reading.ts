@@ -24,6 +24,8 @@ export interface Reading {
   ) => Sql;
   /** Set where a column of a subquery is worked out again each time that it is named. */
   readonly repeatsWork?: boolean;
+  /** Set where a view that has a WITH is not merged into the query that reads it. */
+  readonly keepsWithApart?: boolean;
   /** Whether all of a text matches a pattern from `patterns`, or one as plain. */
   readonly matches: (text: Sql, pattern: string) => Sql;
   /** Replaces each match of such a pattern. In the template, `\1` to `\9` are its groups. */

@@ -41,14 +41,18 @@ export interface Cte {
   readonly query: Sql;
 }
 
+const bodyOf = ({ comment = [], query }: Cte): Sql =>
+  joined([...comment.map((line) => verbatim(`-- ${line}`)), query], newline);
+
 export function withCtes(ctes: readonly Cte[], query: Sql): Sql {
-  const parts = ctes.map(
-    ({ name, comment = [], query: body }) =>
-      sql`${name} as (${joined([...comment.map((line) => verbatim(`-- ${line}`)), body], newline)})`,
-  );
+  const parts = ctes.map((cte) => sql`${cte.name} as (${bodyOf(cte)})`);
   if (parts.length === 0) return query;
   return sequence([sql`with `, joined(parts, verbatim(','), newline, newline), newline, newline, query]);
 }
+
+/** The same as an item of a FROM clause, with the CTEs that it reads inside. */
+export const asSubquery = (cte: Cte, before: readonly Cte[] = []): Sql =>
+  sql`(${withCtes(before, bodyOf(cte))}) as ${cte.name}`;
 
 export const unionAll = (queries: readonly Sql[]): Sql =>
   joined(queries, newline, newline, sql`union all`, newline, newline);

@@ -8,7 +8,7 @@ import { type RelationName, relationText } from '../contract/values/relation-nam
 import { identifier } from '../dialects/identifier.js';
 import { NULL } from '../sql/conditions.js';
 import { keyOf, type Sql, word } from '../sql/fragment.js';
-import { aliased, type Cte, select, unionAll, withCtes } from '../sql/query.js';
+import { aliased, asSubquery, type Cte, select, unionAll, withCtes } from '../sql/query.js';
 import { sql } from '../sql/sql.js';
 import { outputType } from './cell.js';
 import { columnItems, type HomeContext, type Item } from './column-items.js';
@@ -57,16 +57,27 @@ export function byEra(
   if (chains.length === 1 && last && outputs.length === chains[0]?.items.length) {
     return { query: withCtes(ctes.slice(0, -1), last.query), width: outputs.length };
   }
-  const selects = chains.map((chain) => {
-    const own = new Set(chain.items.map(({ name }) => keyOf(name)));
-    const padding = ({ name, type }: Output) =>
-      aliased(type ? sql`cast(null as ${context.dialect.typeName(type)})` : NULL, name);
-    return select({
-      items: outputs.map((item) => (own.has(keyOf(item.name)) ? item.name : padding(item))),
-      from: chain.name,
-    });
-  });
+  const selects = chains.map((chain) => padded(context, chain, outputs));
   return { query: withCtes(ctes, unionAll(selects)), width: outputs.length };
+}
+
+/** The by-era query of a single home as an item of a FROM clause, with each step a subquery of the next. */
+export function byEraSubquery(context: TableContext, home: Home): Sql {
+  const { columns } = context.grid;
+  const chain = chainFor(context, columns, home, { isNested: true });
+  const outputs = outputsOf(columns, [chain]);
+  if (outputs.length === chain.items.length) return chain.from;
+  return asSubquery({ name: word('erawise_padded'), query: padded(context, chain, outputs) });
+}
+
+function padded({ dialect }: TableContext, { items, from }: Chain, outputs: readonly Output[]): Sql {
+  const own = new Set(items.map(({ name }) => keyOf(name)));
+  const padding = ({ name, type }: Output) =>
+    aliased(type ? sql`cast(null as ${dialect.typeName(type)})` : NULL, name);
+  return select({
+    items: outputs.map((item) => (own.has(keyOf(item.name)) ? item.name : padding(item))),
+    from,
+  });
 }
 
 const isIn = ({ relations: [first] }: Home, { onlyIn }: ByEraColumn): boolean =>
@@ -79,7 +90,7 @@ function chainsFor(context: TableContext, columns: readonly ByEraColumn[]): Chai
       context,
       columns.filter((column) => isIn(home, column)),
       home,
-      homes.length > 1 ? `_${index + 1}` : '',
+      { suffix: homes.length > 1 ? `_${index + 1}` : '' },
     ),
   );
 }
@@ -87,7 +98,8 @@ function chainsFor(context: TableContext, columns: readonly ByEraColumn[]): Chai
 type Output = Pick<Item, 'name' | 'type'>;
 
 interface Chain {
-  readonly name: Sql;
+  /** Its last step. */
+  readonly from: Sql;
   readonly ctes: readonly Cte[];
   readonly items: readonly Item[];
 }
@@ -104,7 +116,12 @@ function outputsOf(columns: readonly Column[], chains: readonly Chain[]): Output
 const stepNames = ['stored', 'converted', 'mapped'];
 
 /** The steps that read one home. `suffix` is empty when it is the only one. */
-function chainFor(table: TableContext, columns: readonly Column[], home: Home, suffix: string): Chain {
+function chainFor(
+  table: TableContext,
+  columns: readonly Column[],
+  home: Home,
+  { suffix = '', isNested = false },
+): Chain {
   const { grid, dialect } = table;
   const context = {
     ...table,
@@ -120,21 +137,27 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
   const items = suffix ? computed : withPhysicalColumns(context, columns, computed);
 
   const metadata = grid.version.kind === 'table' && !home.only ? grid.version : undefined;
-  const versions = `erawise_metadata${suffix}`;
   const rows = homeRows(table, home, columns, {
     name: word(`erawise_rows${suffix}`),
     items: items.map((item) => item.sql),
   });
-  const ctes = [...(metadata ? metadataCtes(table, metadata, home, versions) : []), ...rows.ctes];
+  const ctes: Cte[] = [];
+  const read = (cte: Cte, before: readonly Cte[] = []): Sql => {
+    if (isNested) return asSubquery(cte, before);
+    ctes.push(...before, cte);
+    return cte.name;
+  };
   let { from } = rows;
   if (metadata) {
+    const [listed, byKey] = metadataCtes(table, metadata, home, `erawise_metadata${suffix}`);
     const key =
       metadata.on === undefined
         ? partitionValue(dialect, grid.partition, sourceOf(table, home).partition)
         : identifier(dialect, metadata.on, metadata.quote);
     from = sql`${from}
-      left join ${word(versions)} on erawise_key = ${key}`;
+      left join ${read(byKey, [listed])} on erawise_key = ${key}`;
   }
+  ctes.push(...rows.ctes);
   stepNames.forEach((stepName, step) => {
     const own = items.filter((item) => item.step === step).map((item) => aliased(item.sql, item.name));
     if (own.length === 0) return;
@@ -142,10 +165,9 @@ function chainFor(table: TableContext, columns: readonly Column[], home: Home, s
     const query = select(
       step === 0 ? { items: own, from, where: rows.where } : { items: [sql`*`, ...own], from },
     );
-    ctes.push({ name, query });
-    from = name;
+    from = read({ name, query });
   });
-  return { name: from, ctes, items };
+  return { from, ctes, items };
 }
 
 function rowItems(context: HomeContext, inUnion: boolean): Item[] {

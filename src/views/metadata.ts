@@ -32,7 +32,12 @@ export function metadataRows(context: TableContext, metadata: Metadata, more: re
  * CTEs whose last, `name`, has one row for each key: `erawise_key`, `erawise_era`, `erawise_era_number` and
  * `erawise_versions`.
  */
-export function metadataCtes(context: TableContext, metadata: Metadata, home: Home, name: string): Cte[] {
+export function metadataCtes(
+  context: TableContext,
+  metadata: Metadata,
+  home: Home,
+  name: string,
+): [Cte, Cte] {
   const { dialect } = context;
   const version = identifier(dialect, metadata.column, metadata.quote);
   const era = eraId(context, home.eras, byVersion(context, version));

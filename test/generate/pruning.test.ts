@@ -117,6 +117,21 @@ onEachEngine('query plans', (engine) => {
     }
   });
 
+  if (engine.name === 'postgres')
+    test('a view with nothing costly to convert is merged into its reader, and keeps its parent', async () => {
+      const nodes = await compiled('');
+      const merged = [];
+      for (const name of Object.keys(contracts)) {
+        const view = nodes.find((node) => node.name === `${name}_reconciled`);
+        expect(view.depends_on.nodes).toContain(`model.shop.${name}_by_era`);
+        const plan = await shop.query(
+          `explain verbose select max(p) from (${view.compiled_code}) as v group by x`,
+        );
+        if (!/NULL::|Subquery Scan/.test(plan.flatMap(Object.values).join('\n'))) merged.push(name);
+      }
+      expect(merged).toEqual(['by_metadata', 'local_dates', 'by_starts']);
+    });
+
   test('a combined test scans the table once', async () => {
     const tests = (await compiled('tests: combined')).filter(({ resource_type }) => resource_type === 'test');
     expect(tests).toHaveLength(9);

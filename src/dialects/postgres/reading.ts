@@ -89,6 +89,7 @@ const toTimestamp = (text: Sql): Sql =>
 export const reading: Reading = {
   coercesLiterals: true,
   repeatsWork: true,
+  keepsWithApart: true,
   matches,
   replace: replaceAll,
   usualTimes,

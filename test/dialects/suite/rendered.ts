@@ -35,6 +35,7 @@ export function rendered(grid, dialect) {
     jinja.renderStr(template.replaceAll(/\r\n?/g, '\n'), {
       ...values,
       config: () => '',
+      execute: true,
       ref: (name) => name.replace('t_', ''),
       source: (source, table) => `${source}.${table}`,
       erawise_is_full_data: () => String(isFullData),
