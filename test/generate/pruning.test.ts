@@ -121,11 +121,11 @@ onEachEngine('query plans', (engine) => {
     test('a view with nothing costly to convert is merged into its reader, and keeps its parent', async () => {
       const nodes = await compiled('');
       const merged = [];
-      for (const name of Object.keys(contracts)) {
+      for (const name of nonEmpty(Object.keys(contracts))) {
         const view = nodes.find((node) => node.name === `${name}_reconciled`);
         expect(view.depends_on.nodes).toContain(`model.shop.${name}_by_era`);
         const plan = await shop.query(
-          `explain verbose select max(p) from (${view.compiled_code}) as v group by x`,
+          `explain verbose select p, count(*) from (${view.compiled_code}) as v group by p`,
         );
         if (!/NULL::|Subquery Scan/.test(plan.flatMap(Object.values).join('\n'))) merged.push(name);
       }
