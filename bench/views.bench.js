@@ -99,7 +99,7 @@ async function compare(name, run, { way, models: [few, many], tests, from }) {
     barePlain: plain('raw.events'),
     ...peers,
   };
-  // What the view cannot shed: its join, and the WITH that dbt writes for an ephemeral parent.
+  // The engines' limits, with no view: DuckDB keeps the join, and Postgres plans a WITH apart.
   queries.shapedPlain = plain(
     `(with by_era as (select * from ${from ?? 'raw.events'}) select * from by_era) as v`,
   );

@@ -61,7 +61,10 @@ export function byEra(
   return { query: withCtes(ctes, unionAll(selects)), width: outputs.length };
 }
 
-/** The by-era query of a single home as an item of a FROM clause, with each step a subquery of the next. */
+/**
+ * The by-era query as an item of a FROM clause, with each step a subquery of the next. `home` must be the only one, and
+ * its rows must take no step of their own.
+ */
 export function byEraSubquery(context: TableContext, home: Home): Sql {
   const { columns } = context.grid;
   const chain = chainFor(context, columns, home, { isNested: true });

@@ -8,12 +8,11 @@ import { sql } from '../../sql/sql.js';
 import { narrowed } from '../conversion/exact.js';
 import { clock, isNumberText, midnight, offset, padded, realDate } from '../conversion/patterns.js';
 import type { Reading } from '../reading.js';
-import { replaceAll, standardPattern } from '../standard.js';
+import { replaceAll } from '../standard.js';
 import { field } from './json.js';
+import { matches } from './matches.js';
 import { syntax } from './syntax.js';
 import { usualTimes } from './usual-times.js';
-
-const matches = (text: Sql, pattern: string): Sql => sql`${text} ~ ${standardPattern(`^${pattern}$`)}`;
 
 const times = (value: Sql, factor = '1'): Sql =>
   factor === '1' ? value : sql`${value} * ${verbatim(factor)}`;

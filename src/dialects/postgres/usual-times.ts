@@ -6,6 +6,7 @@ import { anyOf, type Branch } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/fragment.js';
 import { sql } from '../../sql/sql.js';
 import { standardPattern } from '../standard.js';
+import { matches } from './matches.js';
 
 type ByDirective = Partial<Record<Directive, string>>;
 
@@ -47,11 +48,10 @@ export function usualTimes(text: Sql, tokens: readonly Token[], { kind }: Column
       isField(token) || [tokens[at - 1], tokens[at + 1]].every((next) => next !== undefined && isField(next)),
   );
   if (!isPlain || pieces.includes(undefined)) return undefined;
-  const matches = (shape: string) => sql`${text} ~ ${standardPattern(`^(?:${shape})$`)}`;
-  const isUsual = anyOf([
-    matches(shapeOf(tokens, everyMonth)),
-    ...(pieces.includes('DD') ? [matches(monthEnds.map((end) => shapeOf(tokens, end)).join('|'))] : []),
-  ]);
+  const tries = pieces.includes('DD') ? [[everyMonth], monthEnds] : [[everyMonth]];
+  const isUsual = anyOf(
+    tries.map((days) => matches(text, `(?:${days.map((shapes) => shapeOf(tokens, shapes)).join('|')})`)),
+  );
   const template = pieces.join('');
   if (kind === 'date')
     return pieces.includes('HH24')
